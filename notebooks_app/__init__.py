@@ -1,0 +1,1 @@
+"""What people write and keep: notebooks, questions and notes."""

@@ -1,0 +1,13 @@
+"""The largest inputs that are accepted. `docs/limits.md` lists them for users."""
+
+QUESTION_CHARS = 10_000
+MESSAGE_CHARS = 10_000
+NOTE_CHARS = 200_000
+
+ANSWER_CHARS = 1_000
+ANSWER_NESTING = 50
+
+PROGRAM_CHARS = 20_000
+PROGRAM_SECONDS = 2.0
+PROGRAM_MEMORY_BYTES = 256 * 2**20
+PROGRAM_OUTPUT_BYTES = 64 * 2**10
