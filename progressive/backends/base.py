@@ -1,9 +1,9 @@
 """What the engine asks of a language model."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,14 @@ class Reply:
     prompt_tokens: int | None = None
     reply_tokens: int | None = None
     seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Likelihood:
+    """The natural logarithm of a text's probability, summed over its tokens."""
+
+    log_probability: float
+    tokens: int
 
 
 @dataclass(frozen=True)
@@ -82,4 +90,17 @@ class Backend(Protocol):
 
     def generate(self, request: Request, listener: Listener) -> Reply: ...
 
+    def sample(self, request: Request, count: int, listener: Listener) -> tuple[Reply, ...]:
+        """Write `count` independent replies. `on_text` follows one of them at a time."""
+
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class Scorer(Protocol):
+    """A back end that can score a given text. Local models can; few servers do."""
+
+    def score(
+        self, messages: tuple[Message, ...], texts: Sequence[str], listener: Listener
+    ) -> tuple[Likelihood, ...]:
+        """How likely each text is as the start of the reply to `messages`."""

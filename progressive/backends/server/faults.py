@@ -1,0 +1,84 @@
+"""Turn what went wrong with a server into words for a teacher, and say whether to try again."""
+
+import math
+import re
+import time
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+
+import httpx2
+import openai
+
+from progressive.backends.server.answer import BrokenAnswer, error_text
+
+FAULTS = (openai.OpenAIError, httpx2.HTTPError, BrokenAnswer, TimeoutError)
+_CHECK_ADDRESS = "Check in Settings that the address is right (it usually ends in /v1)"
+_LONGEST_QUOTE = 300
+
+
+@dataclass(frozen=True)
+class Fault:
+    """`what` completes "The model server ...". A passing fault is worth another try."""
+
+    what: str
+    advice: str
+    passing: bool = False
+    retry_after: float | None = None
+
+
+def describe(error: Exception, model: str, key: str) -> Fault:
+    if isinstance(error, openai.APIStatusError):
+        return _describe_status(error, model, key)
+    if isinstance(error, TimeoutError | openai.APITimeoutError | httpx2.TimeoutException):
+        return Fault("stopped answering", "Check that it is running, then try again.", passing=True)
+    if isinstance(error, BrokenAnswer):
+        return Fault(_quote(str(error), key), f"{_CHECK_ADDRESS}, then try again.", passing=True)
+    if isinstance(error, openai.APIConnectionError):
+        return Fault("could not be reached", f"{_CHECK_ADDRESS} and that it is running.", passing=True)
+    return Fault("dropped the connection", "Check the network, then try again.", passing=True)
+
+
+def _describe_status(error: openai.APIStatusError, model: str, key: str) -> Fault:
+    status = error.status_code
+    words = error_text(error.body)
+    said = f" ({_quote(words, key)})" if words and not words.startswith("<") else f" (status {status})"
+    if status == 401:  # Its words are left out: servers quote part of the key.
+        what = "did not accept the API key" if key else "needs an API key"
+        return Fault(what, "Enter a valid key in Settings, or in OPENAI_API_KEY.")
+    if status == 402 or "insufficient_quota" in str(error.body):
+        return Fault(f"says that the account has no credit left{said}", "Add credit, then try again.")
+    if status == 403:
+        return Fault(f"refused access{said}", "Check in Settings that the API key may use this model.")
+    if status == 429:
+        return Fault(f"is limiting requests{said}", "Wait a minute, then try again.", True, _wait(error))
+    if status in (408, 409) or status >= 500:
+        return Fault(f"is having trouble{said}", "Try again in a few minutes.", True, _wait(error))
+    if model and re.search(
+        r"model.*(not (be )?found|not exist)|(unknown|invalid|no such) model", words, re.I
+    ):
+        return Fault(f'has no model named "{model}"{said}', "Correct the model's name in Settings.")
+    if status in (404, 405):
+        return Fault(f"has nothing at that address{said}", f"{_CHECK_ADDRESS}, and the model's name too.")
+    if status == 413 or re.search(r"context.(length|size|window)", words, re.I):
+        advice = "Shorten the question, or choose a model with a longer context in Settings."
+        return Fault(f"found the conversation too long{said}", advice)
+    return Fault(f"refused the request{said}", "Check the model's name and the API key in Settings.")
+
+
+def _quote(words: str, key: str) -> str:
+    if key:
+        words = re.sub(rf"(?<![A-Za-z]){re.escape(key)}(?![A-Za-z])", "[key]", words)
+    return re.sub(r"\bsk-[\w*-]+", "[key]", words)[:_LONGEST_QUOTE].rstrip(".")
+
+
+def _wait(error: openai.APIStatusError) -> float | None:
+    """Retry-After holds seconds or a date."""
+    header = error.response.headers.get("retry-after", "")
+    try:
+        seconds = float(header)
+    except ValueError:
+        try:
+            seconds = parsedate_to_datetime(header).timestamp() - time.time()
+        except ValueError:
+            return None
+    return max(seconds, 0.0) if math.isfinite(seconds) else None
