@@ -1,0 +1,260 @@
+"""The R+H loop as a state machine. It does no I/O: `progressive.solver` carries out its effects.
+
+    GENERATING --Generated--> EXECUTING, or READY if the run waits for Execute
+    READY -----Released-----> EXECUTING
+    EXECUTING --Executed----> GENERATING   a fault, and r < R
+                              MARKING      an answer, and the key judges
+                              UNJUDGED     an answer, and a teacher judges
+                              FAILED       a fault, r = R, and no program to stand
+    MARKING ---Deferred-----> UNJUDGED
+    MARKING, UNJUDGED --Judged--> SOLVED   accepted
+                                  GENERATING   rejected, H left
+                                  FAILED       rejected, none left
+    any working state --Paused--> PAUSED;  any unfinished state --Stopped--> STOPPED
+    PAUSED, STOPPED --Resumed--> where the run was
+
+Any other event is refused with `IllegalStep`.
+"""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from progressive.backends.base import Message, Reply
+from progressive.program.execution import Execution, Finding, Value
+
+DEFAULT_R = 3
+DEFAULT_H = 2
+MOST_ROUNDS = 20
+
+
+class Status(StrEnum):
+    GENERATING = "generating"
+    READY = "ready"
+    EXECUTING = "executing"
+    MARKING = "marking"
+    UNJUDGED = "unjudged"
+    SOLVED = "solved"
+    FAILED = "failed"
+    PAUSED = "paused"
+    STOPPED = "stopped"
+
+
+class Effect(StrEnum):
+    GENERATE = "generate"
+    EXECUTE = "execute"
+    MARK = "mark"
+
+
+EFFECTS = {Status.GENERATING: Effect.GENERATE, Status.EXECUTING: Effect.EXECUTE, Status.MARKING: Effect.MARK}
+
+
+class FeedbackMode(StrEnum):
+    SIMPLE = "simple"
+    EXECUTION = "execution"
+
+
+class Judge(StrEnum):
+    KEY = "key"
+    TEACHER = "teacher"
+
+
+@dataclass(frozen=True)
+class Rules:
+    max_r: int = DEFAULT_R
+    max_h: int = DEFAULT_H
+    feedback: FeedbackMode = FeedbackMode.EXECUTION
+    judge: Judge = Judge.TEACHER
+    wait_for_execute: bool = False
+
+    def __post_init__(self) -> None:
+        if not (1 <= self.max_r <= MOST_ROUNDS and 0 <= self.max_h <= MOST_ROUNDS):
+            raise ValueError(f"R must be from 1 to {MOST_ROUNDS}, and H from 0 to {MOST_ROUNDS}.")
+
+
+@dataclass(frozen=True)
+class Judgment:
+    accepted: bool
+    judge: Judge
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Round:
+    """One program. `answer` is the execution's answer, rounded where the question asks for that."""
+
+    number: int
+    prompt: tuple[Message, ...]
+    reply: Reply
+    program: str
+    execution: Execution | None = None
+    answer: Value | None = None
+    judgment: Judgment | None = None
+
+    @property
+    def ran(self) -> bool:
+        return self.answer is not None
+
+    @property
+    def failed_checks(self) -> tuple[Finding, ...]:
+        return tuple(f for f in self.execution.findings if f.goes_to_model) if self.execution else ()
+
+    @property
+    def faulty(self) -> bool:
+        """Whether this round counts as an error."""
+        return self.execution is not None and (not self.ran or bool(self.failed_checks))
+
+    @property
+    def rejected(self) -> bool:
+        return self.judgment is not None and not self.judgment.accepted
+
+
+@dataclass(frozen=True)
+class State:
+    """`reason` says why the run is paused, or why the key left the judgment to a teacher."""
+
+    rules: Rules
+    status: Status = Status.GENERATING
+    rounds: tuple[Round, ...] = ()
+    reason: str = ""
+
+    @property
+    def effect(self) -> Effect | None:
+        """What to do next. None while the run waits for a person, and once it has ended."""
+        return EFFECTS.get(self.status)
+
+    @property
+    def faults(self) -> int:
+        return sum(round.faulty for round in self.rounds)
+
+    @property
+    def rejections(self) -> int:
+        return sum(round.rejected for round in self.rounds)
+
+    @property
+    def r(self) -> int:
+        return min(1 + self.faults, self.rules.max_r)
+
+    @property
+    def h(self) -> int:
+        return sum(round.judgment is not None for round in self.rounds)
+
+    @property
+    def repairs_left(self) -> int:
+        return self.rules.max_r - self.r
+
+    @property
+    def rejections_left(self) -> int:
+        return max(0, self.rules.max_h - self.rejections)
+
+    @property
+    def standing(self) -> Round | None:
+        """The last program that ran: the one that is judged."""
+        return next((round for round in reversed(self.rounds) if round.ran), None)
+
+    @property
+    def ended(self) -> bool:
+        return self.status in {Status.SOLVED, Status.FAILED}
+
+
+@dataclass(frozen=True)
+class Generated:
+    prompt: tuple[Message, ...]
+    reply: Reply
+    program: str
+
+
+@dataclass(frozen=True)
+class Released:
+    round: int
+
+
+@dataclass(frozen=True)
+class Executed:
+    execution: Execution
+    answer: Value | None
+
+
+@dataclass(frozen=True)
+class Judged:
+    round: int
+    judgment: Judgment
+
+
+@dataclass(frozen=True)
+class Deferred:
+    reason: str
+
+
+@dataclass(frozen=True)
+class Paused:
+    reason: str
+
+
+@dataclass(frozen=True)
+class Stopped:
+    pass
+
+
+@dataclass(frozen=True)
+class Resumed:
+    pass
+
+
+Event = Generated | Released | Executed | Judged | Deferred | Paused | Stopped | Resumed
+
+
+class IllegalStep(Exception):
+    """The event does not fit the state: it is stale, doubled or out of order."""
+
+
+def given_program(program: str, judge: Judge) -> State:
+    """The start of a run whose program comes from elsewhere, so that nothing can be re-prompted."""
+    only = Round(1, prompt=(), reply=Reply(""), program=program)
+    return State(Rules(max_r=1, max_h=0, judge=judge), Status.EXECUTING, (only,))
+
+
+def advance(state: State, event: Event) -> State:
+    standing = state.standing
+    match state.status, event:
+        case Status.GENERATING, Generated(prompt, reply, program):
+            new = Round(len(state.rounds) + 1, prompt, reply, program)
+            return _settle(replace(state, rounds=(*state.rounds, new)))
+        case Status.READY, Released(number) if number == len(state.rounds):
+            return replace(state, status=Status.EXECUTING)
+        case Status.EXECUTING, Executed(execution, answer):
+            return _settle(_with_round(state, replace(state.rounds[-1], execution=execution, answer=answer)))
+        case Status.MARKING | Status.UNJUDGED, Judged(n, judgment) if standing and n == standing.number:
+            return _settle(_with_round(state, replace(standing, judgment=judgment)))
+        case Status.MARKING, Deferred(reason):
+            return replace(state, status=Status.UNJUDGED, reason=reason)
+        case _, Paused(reason) if state.effect:
+            return replace(state, status=Status.PAUSED, reason=reason)
+        case status, Stopped() if not state.ended and status is not Status.STOPPED:
+            return replace(state, status=Status.STOPPED, reason="")
+        case Status.PAUSED | Status.STOPPED, Resumed():
+            return _settle(state)
+    raise IllegalStep(f"{type(event).__name__} does not apply to a run that is {state.status}.")
+
+
+def _with_round(state: State, changed: Round) -> State:
+    return replace(state, rounds=tuple(changed if r.number == changed.number else r for r in state.rounds))
+
+
+def _settle(state: State) -> State:
+    return replace(state, status=_status_from_rounds(state), reason="")
+
+
+def _status_from_rounds(state: State) -> Status:
+    rules, standing = state.rules, state.standing
+    if not state.rounds:
+        return Status.GENERATING
+    last = state.rounds[-1]
+    if last.execution is None:
+        return Status.READY if rules.wait_for_execute and last.program else Status.EXECUTING
+    if standing and standing.judgment and standing.judgment.accepted:
+        return Status.SOLVED
+    if standing and standing.judgment is None and (not last.faulty or state.faults >= rules.max_r):
+        return Status.MARKING if rules.judge is Judge.KEY else Status.UNJUDGED
+    # Each re-prompt is paid for by a fault (R - 1 of them at most) or by a rejection (H at most).
+    earned = min(state.faults, rules.max_r - 1) + min(state.rejections, rules.max_h)
+    return Status.GENERATING if len(state.rounds) <= earned else Status.FAILED

@@ -1,0 +1,60 @@
+"""Builds conversations from the text files in this folder."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from progressive.backends.base import Message
+
+_NUMBER = re.compile(r"(?<![\w.])(?:\d{1,3}(?:(?:,|\{,\}|\\,)\d{3})+(?!\d)|\d+)(?:\.\d+)?")
+
+
+@cache
+def text(name: str) -> str:
+    return files(__name__).joinpath(name).read_text(encoding="utf-8").strip()
+
+
+@cache
+def _table(name: str) -> dict[str, Any]:
+    return tomllib.loads(text(name))
+
+
+def phrase(path: str, /, **values: object) -> str:
+    """The entry of `phrases.toml` at a dotted path, filled in."""
+    entry: Any = _table("phrases.toml")
+    for part in path.split("."):
+        entry = entry[part]
+    return str(entry).format(**values)
+
+
+def fenced(program: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", program))])
+    return f"{fence}javascript\n{program.strip()}\n{fence}"
+
+
+def with_plain_numbers(question: str, *, decimal_comma: bool = False) -> str:
+    """Repeat the question's numbers without separators, which small models otherwise miscopy."""
+    written = _NUMBER.findall(question)
+    plain = [re.sub(r"[^\d.]", "", number) for number in written]
+    if decimal_comma or plain == written:
+        return question
+    return f"{question}\n{phrase('numbers', numbers='; '.join(plain))}"
+
+
+def solve_messages(question: str, *, decimal_comma: bool = False) -> tuple[Message, ...]:
+    """All but the last message is the same for every question, so a local model keeps it cached."""
+    messages = [Message("system", text("solve.md"))]
+    for example in _table("examples.toml")["examples"]:
+        messages.append(Message("user", with_plain_numbers(example["question"])))
+        messages.append(Message("assistant", fenced(example["program"])))
+    return (*messages, Message("user", with_plain_numbers(question, decimal_comma=decimal_comma)))
+
+
+def direct_messages(question: str) -> tuple[Message, ...]:
+    messages = [Message("system", text("direct.md"))]
+    for example in _table("examples.toml")["examples"]:
+        messages.append(Message("user", with_plain_numbers(example["question"])))
+        messages.append(Message("assistant", example["working"].strip()))
+    return (*messages, Message("user", with_plain_numbers(question)))
