@@ -1,0 +1,97 @@
+"""The cache of converted models. A folder there is whole, or it is not there."""
+
+import hashlib
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from progressive.backends.base import Progress
+from progressive.backends.local import machine, protocol
+from progressive.backends.local.fast.engine import FastEngine
+from progressive.backends.local.fast.manifest import VERSION, Manifest
+from progressive.backends.local.fast.network import Network
+from progressive.backends.local.hub import ModelFiles, Report
+from progressive.backends.local.machine import GB
+from progressive.backends.local.protocol import Failed
+
+
+class CannotConvert(Exception):
+    """The message completes "The model runs on transformers because ..."."""
+
+
+def open_converted(files: ModelFiles, cache_dir: Path, report: Report) -> FastEngine:
+    try:
+        folder = converted(files, cache_dir, report)
+    except OSError as error:
+        raise CannotConvert(f"its fast copy could not be saved in {cache_dir} ({error.strerror})") from error
+    report(Progress(f"Loading {files.name}."))
+    try:
+        return FastEngine(Network(folder))
+    except MemoryError:
+        raise
+    except Exception as error:  # ONNX Runtime's errors share no base of their own.
+        raise CannotConvert(f"its fast copy does not load. Delete {folder} to have it made again") from error
+
+
+def converted(files: ModelFiles, cache_dir: Path, report: Report) -> Path:
+    """The folder of the model's fast copy, which is made now if it is missing, damaged or out of date."""
+    label = files.name.replace("\\", "/").rstrip("/").rpartition("/")[2].lstrip(".")[:60]
+    folder = cache_dir / f"{label}-{_digest(str(files.folder.resolve()))}-v{VERSION}"
+    stats = [path.stat() for path in (files.folder / "config.json", *files.weights)]
+    source = _digest(str([(stat.st_size, stat.st_mtime_ns) for stat in stats]))
+    if Manifest.vouches_for(folder, source):
+        return folder
+    cache_dir.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(f"{folder}.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        report(Progress(f"Waiting while another ProgTutor prepares {files.name}."))
+        lock.acquire()
+    partial = Path(f"{folder}.partial")
+    try:
+        if not Manifest.vouches_for(folder, source):
+            for leftover in (partial, folder):
+                shutil.rmtree(leftover, ignore_errors=True)
+            _convert(files, partial, source, report)
+            for path in partial.iterdir():
+                with path.open("rb+") as file:
+                    os.fsync(file.fileno())
+            partial.rename(folder)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+        lock.release()
+    return folder
+
+
+def _convert(files: ModelFiles, target: Path, source: str, report: Report) -> None:
+    """In a further process, so that torch and the full weights are out of memory afterwards."""
+    needed, free = 0.95 * files.parameters, shutil.disk_usage(target.parent).free
+    if needed > free:
+        raise CannotConvert(
+            f"its fast copy needs {needed / GB:.1f} GB in {target.parent}, where {free / GB:.1f} GB is free. "
+            "Free some disk space and restart ProgTutor"
+        )
+    machine.require_memory(files.name, files.parameters, files.parameters + 0.8 * GB)
+    message = f"Making {files.name} fast on this computer. This happens once, and takes a few minutes."
+    report(Progress(message, 0.0))
+    reason = "its conversion stopped early, perhaps for lack of memory"
+    with protocol.spawn("progressive.backends.local.fast.converter") as child:
+        assert child.stdin
+        assert child.stdout
+        with suppress(BrokenPipeError):
+            protocol.send(child.stdin, (files.folder, target, source))
+        for update in protocol.receive(child.stdout):
+            if isinstance(update, Failed):
+                reason = update.message
+            else:
+                report(Progress(message, update))
+    if not Manifest.vouches_for(target, source):
+        raise CannotConvert(reason)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]

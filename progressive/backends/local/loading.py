@@ -1,0 +1,55 @@
+"""Choose the engine for a model on this computer, and load it."""
+
+from dataclasses import dataclass
+
+from progressive.backends.base import ModelInfo, Progress
+from progressive.backends.local import machine
+from progressive.backends.local.chat import ChatFormat
+from progressive.backends.local.fast.store import CannotConvert, open_converted
+from progressive.backends.local.hub import ModelFiles, Report, find_model
+from progressive.backends.local.machine import GB
+from progressive.backends.local.protocol import Load
+from progressive.backends.local.writing import Engine
+
+
+@dataclass(frozen=True)
+class Model:
+    info: ModelInfo
+    chat: ChatFormat
+    engine: Engine
+
+
+def load(order: Load, report: Report) -> Model:
+    gpu = machine.find_gpu(order.device)
+
+    def check_size(name: str, parameters: float) -> None:
+        if not (gpu and gpu.holds(parameters)):
+            machine.require_memory(name, parameters, 0.6 * parameters + 0.6 * GB)
+
+    files = find_model(order.name, gpu, report, check_size)
+    check_size(files.name, files.parameters)
+    chat = ChatFormat(files.folder)
+    notices = [files.notice]
+    engine: Engine | None = None
+    if gpu and (order.device or gpu.holds(files.parameters)):
+        engine = _load_torch(files, gpu.device, report)
+    elif gpu:
+        notices.append("The graphics card has too little memory for this model, so the CPU runs it.")
+    if engine is None and order.fast:
+        try:
+            engine = open_converted(files, order.cache_dir, report)
+        except CannotConvert as reason:
+            notices.append(
+                f"This model runs on transformers, which is several times slower, because {reason}."
+            )
+    engine = engine or _load_torch(files, "cpu", report)
+    return Model(ModelInfo(files.name, engine.name, " ".join(filter(None, notices))), chat, engine)
+
+
+def _load_torch(files: ModelFiles, device: str, report: Report) -> Engine:
+    if device == "cpu":
+        machine.require_memory(files.name, files.parameters, 2 * files.parameters + GB)
+    report(Progress(f"Loading {files.name}."))
+    from progressive.backends.local.torch_engine import TorchEngine
+
+    return TorchEngine(files.folder, device, roomy=machine.free_memory() > 6 * files.parameters + GB)

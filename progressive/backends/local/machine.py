@@ -1,0 +1,96 @@
+"""What this computer can give a model: cores, memory and a GPU."""
+
+import math
+import os
+import platform
+import shutil
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from progressive.backends.base import ModelUnavailable
+
+GB = 10**9
+_MOST_THREADS = 8  # Beyond this, memory bandwidth is the limit.
+_CONTAINER = Path("/sys/fs/cgroup")
+_SMALL_MODELS = {
+    "HuggingFaceTB/SmolLM2-360M-Instruct": 0.36e9,
+    "HuggingFaceTB/SmolLM2-135M-Instruct": 0.135e9,
+}
+_MIDDLE_MODEL = "Qwen/Qwen2.5-1.5B-Instruct"
+
+
+@dataclass(frozen=True)
+class Gpu:
+    device: str
+    memory: int
+
+    def holds(self, parameters: float) -> bool:
+        return self.memory >= 2.2 * parameters + GB
+
+
+def find_gpu(device: str) -> Gpu | None:
+    """Loads torch, which is slow and large, only where there is a sign of a GPU."""
+    if device not in ("", "cpu", "cuda", "mps"):
+        raise ModelUnavailable(f'PROGTUTOR_DEVICE is "{device}". Set it to cpu, cuda or mps, or unset it.')
+    apple = platform.system() == "Darwin" and platform.machine() == "arm64"
+    driver = shutil.which("nvidia-smi") or Path("/dev/nvidiactl").exists() or Path("/dev/kfd").exists()
+    if device == "cpu" or not (device or apple or driver):
+        return None
+    import torch
+
+    if device != "mps" and torch.cuda.is_available():
+        return Gpu("cuda", torch.cuda.mem_get_info()[0])
+    if device != "cuda" and torch.backends.mps.is_available():
+        return Gpu("mps", torch.mps.recommended_max_memory())
+    if device:
+        raise ModelUnavailable(f"PyTorch finds no {device} device. Unset PROGTUTOR_DEVICE to use the CPU.")
+    return None
+
+
+def threads() -> int:
+    """The physical cores that this process may use."""
+    counts = [psutil.cpu_count(logical=False) or os.cpu_count() or 1, _MOST_THREADS]
+    if sys.platform == "linux":
+        counts.append(len(os.sched_getaffinity(0)))
+        with suppress(OSError, ValueError):
+            quota, period = (_CONTAINER / "cpu.max").read_text(encoding="utf-8").split()
+            counts.append(math.ceil(int(quota) / int(period)))
+    return min(counts)
+
+
+def free_memory() -> int:
+    free = psutil.virtual_memory().available
+    with suppress(OSError, ValueError, KeyError):
+        limit = int((_CONTAINER / "memory.max").read_text(encoding="utf-8"))
+        lines = (_CONTAINER / "memory.stat").read_text(encoding="utf-8").splitlines()
+        free = min(free, limit - int(dict(line.split() for line in lines)["anon"]))
+    return free
+
+
+def require_memory(name: str, parameters: float, needed: float) -> None:
+    if needed > (free := free_memory()):
+        raise ModelUnavailable(
+            f"{name} needs about {needed / GB:.1f} GB of memory, and {free / GB:.1f} GB is free. "
+            + smaller_model_advice(name, parameters if free > 3 * GB else min(parameters, 1.5e9))
+        )
+
+
+def smaller_model_advice(name: str, parameters: float = 1.5e9) -> str:
+    parameters = min(parameters, _SMALL_MODELS.get(name, parameters))
+    for smaller, size in {_MIDDLE_MODEL: 1.5e9, **_SMALL_MODELS}.items():
+        if size < 0.7 * parameters:
+            return f"Close other programs, or choose a smaller model in Settings, such as {smaller}."
+    return "Close other programs, or choose a model server in Settings."
+
+
+def yield_to_others() -> None:
+    """Lower this process's priority, so that pages stay quick. Threads started later inherit it."""
+    with suppress(psutil.Error, OSError):
+        if sys.platform == "win32":
+            psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+        else:
+            os.nice(5)
