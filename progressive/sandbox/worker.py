@@ -18,6 +18,8 @@ from progressive.sandbox.meter import meter, unmetered
 from progressive.sandbox.wire import Signal, is_ours, read_frame, write_frame
 
 _PR_SET_PDEATHSIG = 1
+# A waiting call goes ahead of chores, until they pile up.
+_MOST_CHORES = 8
 
 
 class Worker:
@@ -50,8 +52,6 @@ class Worker:
         except Exception as error:
             self._send_error(error)
         faulthandler.cancel_dump_traceback_later()
-        while meter.chores:
-            meter.chores.pop()()
 
     def _send_error(self, error: Exception) -> None:
         kind = type(error)
@@ -96,6 +96,8 @@ def main() -> None:
     worker.send(Signal.READY, os.getpid())
     while True:
         worker.answer(requests.get())
+        while meter.chores and (requests.empty() or len(meter.chores) > _MOST_CHORES):
+            meter.chores.pop(0)()
 
 
 if __name__ == "__main__":

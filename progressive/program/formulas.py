@@ -1,0 +1,131 @@
+"""The maths in an expression, as a tree whose operands are filled in once the program has run."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from tree_sitter import Node
+
+from progressive.program.execution import Value
+from progressive.program.syntax import FUNCTIONS, bare, callee_of, field, numeral_of, parts, text_of
+
+ARITHMETIC = ("+", "-", "*", "/", "%", "**")
+COMPARISONS = ("<", "<=", ">", ">=", "===", "==", "!==", "!=")
+_CONVERSIONS = ("Number", "parseFloat", "Number.parseFloat")
+_TOTAL = re.compile(r"\((\w+),(\w+)\)=>(?:\1\+\2|\2\+\1)")
+
+
+@dataclass(frozen=True)
+class Operand:
+    """A value that V8 recorded."""
+
+    value: Value
+    is_number: bool = False
+    items: tuple["Operand", ...] | None = None
+
+
+@dataclass(frozen=True)
+class Formula:
+    """`operation` is an operator, a function's name, or one of the kinds that `FormulaReader` names.
+
+    `slot` is where V8 records the value of a part that only it can work out.
+    """
+
+    operation: str
+    arguments: tuple["Formula", ...] = ()
+    slot: int | None = None
+    value: Value | None = None
+
+
+class FormulaReader:
+    def __init__(self, own_names: set[str], record: Callable[[Node], int]) -> None:
+        """`record` arranges for V8 to record an expression's value, and gives the slot."""
+        self._own_names = own_names
+        self._record = record
+
+    def read(self, node: Node) -> Formula | None:
+        """None for a lone number, variable or anything else that has no working to show."""
+        node = bare(node)
+        return None if node.type == "number" else self._compound(node)
+
+    def operand(self, node: Node) -> Formula:
+        node = bare(node)
+        if node.type == "number" and not text_of(node).endswith("n"):
+            numeral = numeral_of(node)
+            return Formula(
+                "number", value=Value(numeral, latex=re.sub(r"e\+?(.*)", r" \\times 10^{\1}", numeral))
+            )
+        if node.type == "spread_element":
+            return Formula("spread", slot=self._record(parts(node)[0]))
+        return self._compound(node) or Formula("recorded", slot=self._record(node))
+
+    def _compound(self, node: Node) -> Formula | None:
+        match node.type:
+            case "binary_expression":
+                operator = field(node, "operator").type
+                if operator in (*ARITHMETIC, *COMPARISONS, "&&", "||"):
+                    return Formula(
+                        operator, (self.operand(field(node, "left")), self.operand(field(node, "right")))
+                    )
+            case "unary_expression" if field(node, "operator").type == "-":
+                return Formula("negative", (self.operand(field(node, "argument")),))
+            case "ternary_expression":
+                branches = (
+                    self.operand(field(node, "consequence")),
+                    self.operand(field(node, "alternative")),
+                )
+                return Formula("choice", branches, slot=self._record(field(node, "condition")))
+            case "call_expression" if callee_of(node) and "?." not in callee_of(node):
+                return self._call(node)
+        return None
+
+    def _call(self, node: Node) -> Formula | None:
+        callee, name = field(node, "function"), callee_of(node)
+        given = parts(field(node, "arguments"))
+        if callee.type == "member_expression" and not name.startswith(("Math.", "Number.")):
+            method, owner = text_of(field(callee, "property")), field(callee, "object")
+            if method in ("toFixed", "toPrecision") and len(given) == 1:
+                return Formula(method, (self.operand(owner), self.operand(given[0])), slot=self._record(node))
+            code = ["".join(text_of(argument).split()) for argument in given]
+            if method == "reduce" and code and _TOTAL.fullmatch(code[0]) and code[1:] in ([], ["0"]):
+                return Formula("sum", (Formula("spread", slot=self._record(owner)),), slot=self._record(node))
+            return None
+        if not given or not re.fullmatch(r"[\w.]+", name) or any(part.type in FUNCTIONS for part in given):
+            return None
+        is_own = name.partition(".")[0] in self._own_names
+        if name in _CONVERSIONS and not is_own and bare(given[0]).type == "call_expression":
+            return self._compound(bare(given[0]))
+        arguments = tuple(self.operand(argument) for argument in given)
+        return Formula(f"own {name}" if is_own else name, arguments, slot=self._record(node))
+
+
+def filled(formula: Formula, operands: Mapping[int, Operand]) -> Formula | None:
+    """The formula with numbers for all its operands, or None if any was something else."""
+    recorded = None if formula.slot is None else operands.get(formula.slot)
+    match formula.operation:
+        case "number":
+            return formula
+        case "recorded":
+            return Formula("number", value=recorded.value) if recorded and recorded.is_number else None
+        case "choice":
+            if recorded is None or recorded.value.text not in ("true", "false"):
+                return None
+            return filled(formula.arguments[recorded.value.text == "false"], operands)
+    arguments: list[Formula | None] = []
+    for argument in formula.arguments:
+        listed = None if argument.slot is None else operands.get(argument.slot)
+        is_call = formula.slot is not None
+        if is_call and argument.operation in ("spread", "recorded") and listed and listed.items:
+            arguments += [
+                Formula("number", value=item.value) if item.is_number else None for item in listed.items
+            ]
+        else:
+            arguments.append(None if argument.operation == "spread" else filled(argument, operands))
+    known = tuple(argument for argument in arguments if argument)
+    if len(known) < len(arguments):
+        return Formula("number", value=recorded.value) if recorded and recorded.is_number else None
+    if formula.operation == "+" and any(part.operation in ("toFixed", "toPrecision") for part in known):
+        return None
+    return Formula(
+        formula.operation, known, value=recorded.value if recorded and recorded.is_number else None
+    )
