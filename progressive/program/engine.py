@@ -185,7 +185,7 @@ def _value(described: dict[str, Any]) -> Value:
 
 def _operand(described: dict[str, Any]) -> Operand:
     items = tuple(map(_operand, described["items"])) if "items" in described else None
-    return Operand(_value(described), described.get("number", False), items)
+    return Operand(_value(described), described.get("number", False), described.get("bigint", False), items)
 
 
 def _steps(

@@ -12,6 +12,7 @@ from progressive.program.syntax import FUNCTIONS, bare, callee_of, field, numera
 ARITHMETIC = ("+", "-", "*", "/", "%", "**")
 COMPARISONS = ("<", "<=", ">", ">=", "===", "==", "!==", "!=")
 _CONVERSIONS = ("Number", "parseFloat", "Number.parseFloat")
+_TAKE_LISTS = ("sum", "mean", "median", "mode", "variance", "standardDeviation", "gcd", "lcm")
 _TOTAL = re.compile(r"\((\w+),(\w+)\)=>(?:\1\+\2|\2\+\1)")
 
 
@@ -21,6 +22,7 @@ class Operand:
 
     value: Value
     is_number: bool = False
+    is_bigint: bool = False
     items: tuple["Operand", ...] | None = None
 
 
@@ -35,6 +37,7 @@ class Formula:
     arguments: tuple["Formula", ...] = ()
     slot: int | None = None
     value: Value | None = None
+    is_bigint: bool = False
 
 
 class FormulaReader:
@@ -106,7 +109,7 @@ def filled(formula: Formula, operands: Mapping[int, Operand]) -> Formula | None:
         case "number":
             return formula
         case "recorded":
-            return Formula("number", value=recorded.value) if recorded and recorded.is_number else None
+            return _as_number(recorded)
         case "choice":
             if recorded is None or recorded.value.text not in ("true", "false"):
                 return None
@@ -114,18 +117,27 @@ def filled(formula: Formula, operands: Mapping[int, Operand]) -> Formula | None:
     arguments: list[Formula | None] = []
     for argument in formula.arguments:
         listed = None if argument.slot is None else operands.get(argument.slot)
-        is_call = formula.slot is not None
-        if is_call and argument.operation in ("spread", "recorded") and listed and listed.items:
-            arguments += [
-                Formula("number", value=item.value) if item.is_number else None for item in listed.items
-            ]
+        takes_lists = formula.operation in _TAKE_LISTS and argument.operation == "recorded"
+        if listed and listed.items and (takes_lists or argument.operation == "spread"):
+            arguments += map(_as_number, listed.items)
         else:
             arguments.append(None if argument.operation == "spread" else filled(argument, operands))
     known = tuple(argument for argument in arguments if argument)
+    result = _as_number(recorded)
     if len(known) < len(arguments):
-        return Formula("number", value=recorded.value) if recorded and recorded.is_number else None
+        return result
     if formula.operation == "+" and any(part.operation in ("toFixed", "toPrecision") for part in known):
+        # These give text, which + joins.
         return None
-    return Formula(
-        formula.operation, known, value=recorded.value if recorded and recorded.is_number else None
-    )
+    if recorded:
+        return Formula(
+            formula.operation, known, value=result.value if result else None, is_bigint=recorded.is_bigint
+        )
+    whole = Formula(formula.operation, known, is_bigint=known[0].is_bigint if known else False)
+    return Formula("trunc", (whole,), is_bigint=True) if whole.is_bigint and whole.operation == "/" else whole
+
+
+def _as_number(operand: Operand | None) -> Formula | None:
+    if operand is None or not operand.is_number:
+        return None
+    return Formula("number", value=operand.value, is_bigint=operand.is_bigint)

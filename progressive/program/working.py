@@ -49,6 +49,7 @@ _NOTATIONS = {
     ("atan", 1): (r"\tan^{-1}\left(@\right)", Binding.FRACTION),
     ("combinations", 2): (r"\binom{@}{@}", Binding.ATOM),
     ("floor", 1): (r"@\text{, rounded down}", Binding.LOGIC),
+    ("trunc", 1): (r"\text{whole part of }@", Binding.LOGIC),
     ("ceil", 1): (r"@\text{, rounded up}", Binding.LOGIC),
     ("round", 1): (r"@\text{, to the nearest whole number}", Binding.LOGIC),
     ("round", 2): (r"@\text{, to }@\text{ d.p.}", Binding.LOGIC),

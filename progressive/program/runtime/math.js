@@ -151,6 +151,6 @@ const exactMath = {
 for (const [name, apply] of Object.entries(functionsOfOne)) {
   exactMath[name] = (x) => {
     x = toNumber(x);
-    return state.audit === null ? apply(x) : audited(name, [x], apply(x));
+    return state.audit === null ? apply(x) : audited(`Math.${name}`, [x], apply(x));
   };
 }

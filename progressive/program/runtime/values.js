@@ -74,7 +74,7 @@ function describeNumber(x, digits = 20) {
 function describeBriefly(x) {
   const q = lifted(x);
   const isHuge = isExactRatio(q) && absolute(q.num) >> 8192n > 0n;
-  return describeNumber(isHuge ? shortened(q) : x);
+  return { ...describeNumber(isHuge ? shortened(q) : x), bigint: typeof x === "bigint" };
 }
 
 function kindOf(x) {
