@@ -1,0 +1,163 @@
+"""Compare two amounts: their units, then their values, then the form."""
+
+from dataclasses import replace
+
+import sympy
+from sympy import Expr
+
+from progressive.marking import forms
+from progressive.marking.answers import Amount
+from progressive.marking.conversion import convert, settle
+from progressive.marking.equality import equal
+from progressive.marking.precision import compare_values
+from progressive.marking.rules import RIGHT, WRONG, Rules, best, right, wrong
+from progressive.marking.settings import Form
+from progressive.marking.syntax import Kind, Node, Unit
+from progressive.marking.units import MONEY
+from progressive.marking.verdicts import Mark, Verdict
+from progressive.marking.words import DIRECTIONS
+
+_SHARES = {(("percent", 1),): 100, (("permille", 1),): 1000}
+_DEGREES = (("degree", 1),)
+_UNITS = wrong("Check your units.")
+_PEOPLE = {"person", "student", "pupil", "child", "kid"}
+
+
+def compare_amounts(key: Amount, given: Amount, rules: Rules) -> Mark:
+    key = _in_required_unit(key, rules)
+    if key.unrounded and not rules.settings.rounds:
+        return best(
+            *(compare_amounts(k, given, rules) for k in (key.unrounded, replace(key, unrounded=None)))
+        )
+    mark = _compare(key.unrounded or key, given, rules)
+    if given.unrounded and not rules.settings.rounds:
+        return best(mark, _compare(key, given.unrounded, rules))
+    return mark
+
+
+def _in_required_unit(key: Amount, rules: Rules) -> Amount:
+    if not (unit := rules.required_unit):
+        return key
+    if not key.unit.powers:
+        return replace(key, unit=replace(unit, label=unit.label | key.unit.label))
+    value = convert(key.value, key.unit.powers, unit.powers)
+    return key if value is None or value == key.value else replace(key, value=value, unit=unit)
+
+
+def _compare(key: Amount, given: Amount, rules: Rules) -> Mark:
+    marks = []
+    for value, reminder in _readings(key, given, rules):
+        mark = compare_values(key, given, value, rules)
+        if mark.verdict is Verdict.CORRECT:
+            problem = _unit_problem(key, given, rules) or _form_problem(key, given, rules)
+            return (
+                wrong(problem) if problem else right(reminder) if reminder and not rules.is_result else mark
+            )
+        marks.append(mark)
+    if given.unit.powers != key.unit.powers and given.unit.powers and equal(key.value, given.value):
+        return _UNITS
+    return best(WRONG, *marks)
+
+
+def _readings(key: Amount, given: Amount, rules: Rules) -> list[tuple[Expr, str]]:
+    """What the given amount may be in the key's unit, each with the reminder that it earns."""
+    wanted, typed, value = key.unit.powers, given.unit.powers, given.value
+    if wanted == typed:
+        return [(value, "")]
+    if not typed:
+        if given.unit.label - key.unit.label and not any(
+            name in MONEY or name == "percent" for name, _ in wanted
+        ):
+            return []
+        if wanted in _SHARES:
+            return [(value * _SHARES[wanted], ""), (value, "Remember the percent sign.")]
+        if wanted == _DEGREES and value.has(sympy.pi):
+            return [(value * 180 / sympy.pi, ""), (value, "Remember the unit.")]
+        return [(value, "Remember the unit.")]
+    if not wanted:
+        if typed in _SHARES:
+            # A key of 35 to "What percentage...?" has left its own sign out.
+            is_percentage = rules.demands.about_percent and not key.unit.label
+            keeps_number = is_percentage and (rules.demands.style == "percent" or _is_one_or_more(key.value))
+            return [(value / _SHARES[typed], "")] + [(value, "")] * keeps_number
+        if typed == _DEGREES and key.value.has(sympy.pi):
+            return [(value * sympy.pi / 180, "")]
+        asked = rules.demands.unit.powers
+        converted = convert(value, typed, asked) if asked else None
+        if converted is not None:
+            return [(converted, "")]
+        return (
+            []
+            if key.unit.label and all(power > 0 and name not in MONEY for name, power in typed)
+            else [(value, "")]
+        )
+    if (converted := convert(value, typed, wanted)) is not None:
+        return [(converted, "")]
+    price = tuple((name, power) for name, power in wanted if power > 0)
+    if all(name in MONEY for name, _ in price) and (converted := convert(value, typed, price)) is not None:
+        return [(converted, "Remember the whole unit.")]
+    price = tuple((name, power) for name, power in typed if power > 0)
+    if all(name in MONEY for name, _ in price) and (converted := convert(value, price, wanted)) is not None:
+        return [(converted, "")]
+    return []
+
+
+def _is_one_or_more(value: Expr) -> bool:
+    return bool(value.is_number and value.is_real and abs(value) > 1)
+
+
+def _unit_problem(key: Amount, given: Amount, rules: Rules) -> str:
+    if rules.is_result and given.unit == Unit():
+        return ""
+    wanted, typed = key.unit.label, given.unit.label
+    if (wanted & DIRECTIONS) - typed:
+        return "Check which way it goes, and say so."
+    if wanted and typed and not (wanted <= typed or typed <= wanted or wanted | typed <= _PEOPLE):
+        return "Check what the number counts."
+    if (unit := rules.required_unit) and not rules.is_result:
+        if given.unit == Unit():
+            return "Right number, but the unit is missing."
+        same_unit = settle(given.unit.powers, unit.powers) == settle(unit.powers, given.unit.powers)
+        if not same_unit or given.node.kind is Kind.COMPOUND or not unit.label <= typed:
+            return f"Right amount, but give it in {rules.settings.required_unit.strip()}."
+    return ""
+
+
+def _form_problem(key: Amount, given: Amount, rules: Rules) -> str:
+    required, demands = rules.settings.required_form, rules.demands
+    if rules.is_result and given.value.is_number:
+        return ""
+    if required and (not rules.is_result or required in (Form.FACTORISED, Form.EXPANDED)):
+        return forms.form_problem(given, key, required)
+    if given.node == key.node and given.unit == key.unit:
+        return ""
+    for form in demands.forms:
+        if not forms.form_problem(key, key, form) and (problem := forms.form_problem(given, key, form)):
+            return problem
+    if demands.simplifies and _terms(given.node) > max(
+        _terms(key.node), len(sympy.Add.make_args(key.value.expand()))
+    ):
+        return "Right value, but it can be simplified further."
+    if demands.style and _has_style(key, demands.style) and not _has_style(given, demands.style):
+        article = "an" if demands.style[0] == "i" else "a"
+        return f"Right value, but write it as {article} {demands.style.replace('percent', 'percentage')}."
+    if demands.works_out and forms.is_finished(key.node) and not forms.is_finished(given.node):
+        return "Right value so far. Finish working it out."
+    return ""
+
+
+def _terms(node: Node) -> int:
+    return len(node.bare.children) if node.bare.kind is Kind.SUM else 1
+
+
+def _has_style(amount: Amount, style: str) -> bool:
+    kind, is_share = amount.node.unsigned.kind, amount.unit.powers in _SHARES
+    if style == "percent":
+        return is_share or _is_one_or_more(amount.value) and kind is Kind.NUMBER
+    kinds = {
+        "decimal": (Kind.NUMBER,),
+        "fraction": (Kind.QUOTIENT, Kind.MIXED),
+        "mixed number": (Kind.MIXED,),
+        "improper fraction": (Kind.QUOTIENT,),
+    }
+    return kind in kinds[style] and not is_share
