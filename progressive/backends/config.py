@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from progressive.backends.base import Backend
+from progressive.backends.defaults import LOCAL_MODEL, server_model
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,11 @@ class ModelConfig:
     @property
     def uses_server(self) -> bool:
         return bool(self.base_url or self.api_key)
+
+    @property
+    def expected_name(self) -> str:
+        """The name to show until `prepare` tells the real one. Empty where a server has to be asked."""
+        return self.name or (server_model(self.base_url) if self.uses_server else LOCAL_MODEL)
 
     @classmethod
     def from_environment(cls) -> Self:

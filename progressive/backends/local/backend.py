@@ -28,7 +28,7 @@ T = TypeVar("T")
 
 
 class LocalBackend:
-    """`device` defaults to PROGTUTOR_DEVICE, then to the best one. Without `fast`, a CPU uses transformers."""
+    """`device` defaults to PROGTUTOR_DEVICE, then to the best. Without `fast`, a CPU uses transformers."""
 
     reply_tokens = 512
 

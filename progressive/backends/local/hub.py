@@ -16,11 +16,8 @@ from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
 from tqdm import tqdm
 
 from progressive.backends.base import ModelUnavailable, Progress
+from progressive.backends.defaults import FALLBACK_MODEL, GPU_MODEL, GPU_MODEL_PARAMETERS, LOCAL_MODEL
 from progressive.backends.local.machine import GB, Gpu
-
-DEFAULT_MODEL = "Qwen/Qwen2.5-1.5B-Instruct"
-GPU_MODEL, _GPU_MODEL_PARAMETERS = "Qwen/Qwen3-4B-Instruct-2507", 4.0e9
-FALLBACK_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
 _VOCABULARIES = ("tokenizer.json", "tokenizer.model", "vocab.json")
 _SMALL_FILES = (
@@ -62,12 +59,12 @@ def find_model(name: str, gpu: Gpu | None, report: Report, check_size: SizeCheck
     """`check_size` gets a name and a count of parameters before a download, and may raise to stop it."""
     if name:
         return _from_folder(name) or _cached(name) or _download(name, report, check_size)
-    usual = GPU_MODEL if gpu and gpu.holds(_GPU_MODEL_PARAMETERS) else DEFAULT_MODEL
+    usual = GPU_MODEL if gpu and gpu.holds(GPU_MODEL_PARAMETERS) else LOCAL_MODEL
     try:
         return _cached(usual) or _download(usual, report, check_size)
     except _HubRefused:
         files = (
-            _cached(DEFAULT_MODEL) or _cached(FALLBACK_MODEL) or _download(FALLBACK_MODEL, report, check_size)
+            _cached(LOCAL_MODEL) or _cached(FALLBACK_MODEL) or _download(FALLBACK_MODEL, report, check_size)
         )
         return replace(files, notice=f"{usual} could not be downloaded, so {files.name} is used instead.")
 
@@ -159,7 +156,7 @@ def _fetch(name: str, sizes: dict[str, int], report: Report) -> None:
         )
     message = f"Downloading {name} ({total / GB:.1f} GB). This happens once."
 
-    class Bar(tqdm):  # type: ignore[misc]
+    class Bar(tqdm):  # type: ignore[type-arg]
         def display(self, *args: Any, **kwargs: Any) -> None:
             report(Progress(message, min(1.0, (done + self.n) / total)))
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import psutil
 
 from progressive.backends.base import ModelUnavailable
+from progressive.backends.defaults import LOCAL_MODEL
 
 GB = 10**9
 _MOST_THREADS = 8  # Beyond this, memory bandwidth is the limit.
@@ -20,7 +21,6 @@ _SMALL_MODELS = {
     "HuggingFaceTB/SmolLM2-360M-Instruct": 0.36e9,
     "HuggingFaceTB/SmolLM2-135M-Instruct": 0.135e9,
 }
-_MIDDLE_MODEL = "Qwen/Qwen2.5-1.5B-Instruct"
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def require_memory(name: str, parameters: float, needed: float) -> None:
 
 def smaller_model_advice(name: str, parameters: float = 1.5e9) -> str:
     parameters = min(parameters, _SMALL_MODELS.get(name, parameters))
-    for smaller, size in {_MIDDLE_MODEL: 1.5e9, **_SMALL_MODELS}.items():
+    for smaller, size in {LOCAL_MODEL: 1.5e9, **_SMALL_MODELS}.items():
         if size < 0.7 * parameters:
             return f"Close other programs, or choose a smaller model in Settings, such as {smaller}."
     return "Close other programs, or choose a model server in Settings."

@@ -45,9 +45,13 @@ class Writing:
             token = self._first_choices[self._choose(logits[self._first_choices])]
         else:
             token = self._choose(logits)
+        self.add(token)
+        return token
+
+    def add(self, token: int) -> None:
         if token in self._chat.end_tokens:
             self.done = True
-            return token
+            return
         self.tokens.append(token)
         written = self._chat.decode(self._lead_in + self.tokens)[self._known :].rstrip("\ufffd")
         self.text = self._request.prefix + written
@@ -59,7 +63,6 @@ class Writing:
             self.done = True
         elif len(self.tokens) >= self._limit or is_stuck(self.tokens, self.prompt):
             self.done = self.cut_off = True
-        return token
 
     def _choose(self, logits: Floats) -> int:
         if self._request.temperature <= 0:

@@ -29,12 +29,11 @@ from progressive.backends.base import (
     Reply,
     Request,
 )
+from progressive.backends.defaults import OPENAI_URL, server_model
 from progressive.backends.server.answer import Answer, BrokenAnswer, events
 from progressive.backends.server.dialect import Dialect, join
 from progressive.backends.server.faults import FAULTS, describe
 
-OPENAI_URL = "https://api.openai.com/v1"
-OPENAI_MODEL = "gpt-4.1-mini"
 _NOT_FOR_CHAT = re.compile(
     r"embed|rerank|whisper|tts|dall-e|moderation|transcribe|image|\bbge\b|minilm", re.IGNORECASE
 )
@@ -58,7 +57,7 @@ class ServerBackend:
     reply_tokens = 4096
 
     def __init__(self, name: str, base_url: str, api_key: str, patience: Patience | None = None) -> None:
-        self._name = name.strip()
+        self._name = name.strip() or server_model(base_url)
         self._url = base_url.strip().rstrip("/").removesuffix("/chat/completions") or OPENAI_URL
         self._key = api_key.strip()
         self._patience = patience or Patience()
@@ -70,8 +69,6 @@ class ServerBackend:
 
     def prepare(self, listener: Listener) -> ModelInfo:
         host = self._check_settings()
-        if not self._name and host == urlsplit(OPENAI_URL).hostname:
-            self._name = OPENAI_MODEL
         if not self._name:
             self._name = self._run(lambda emit: self._retrying(self._find_model, emit), listener)
         return ModelInfo(self._name, f"server at {host}", self._notice)

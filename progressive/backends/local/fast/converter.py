@@ -25,10 +25,10 @@ class _Built(Exception):
 
 def main() -> None:
     incoming, outgoing = protocol.take_pipes()
-    job = next(protocol.receive(incoming))
+    model_folder, target, source = next(protocol.receive(incoming))
     threading.Thread(target=_exit_with_parent, args=(incoming,), daemon=True).start()
     try:
-        convert(*job, report=lambda share: protocol.send(outgoing, share))
+        convert(model_folder, target, source, lambda share: protocol.send(outgoing, share))
     except OSError as error:
         protocol.send(outgoing, Failed(f"its fast copy could not be saved ({error.strerror or error})"))
     except NotImplementedError:
@@ -55,13 +55,12 @@ def convert(model_folder: Path, target: Path, source: str, report: Callable[[flo
     # Past its first length, a model with two sets of rotary angles switches sets, which spoils a cache.
     context = min(context, built.original_context_length if "multi_cache" in built.rope_attrs else context)
     tokens = chat.encode(chat.render(_calibration()))[:context]
-    with torch.inference_mode():
-        graph.round_weights(built.model, tokens, heads, head_size, lambda share: report(0.03 + 0.95 * share))
-    graph.add_controls(built.model)
     target.mkdir(parents=True)
-    ir.save(built.model, target / GRAPH_FILE, external_data=WEIGHTS_FILE)
+    with torch.inference_mode(), (target / WEIGHTS_FILE).open("wb") as weights:
+        graph.round_weights(built.model, tokens, (heads, head_size), weights, report)
+    graph.add_controls(built.model)
+    ir.save(built.model, target / GRAPH_FILE)
     Manifest(source, file_sizes(target), context, heads, head_size, windowed).write(target)
-    report(1.0)
 
 
 def _build(model_folder: Path) -> Any:

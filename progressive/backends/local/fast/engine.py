@@ -76,17 +76,15 @@ class FastEngine:
             chunk = tokens[start : start + _CHUNK]
             logits = self._network.forward(chunk, start)
             self._prefixes.tokens += chunk
-        return logits[0]
+        return logits.reshape(-1)
 
     def _write_alone(self, writing: Writing, pulse: Pulse) -> None:
         token = writing.advance(self._read(writing.prompt + writing.tokens, pulse))
         read = self._prefixes.tokens
+        draft = self._drafter.begin([*read, token], len(writing.prompt))
         while not writing.done:
             pulse(None)
-            tried = [
-                token,
-                *self._drafter.guess(writing.prompt, writing.tokens, self.context - len(read) - 1),
-            ]
+            tried = [token, *draft.guess(self.context - len(read) - 1)]
             self._prefixes.make_room(len(read) + len(tried))
             rows = self._network.forward(tried, len(read), logits=len(tried))
             # Every token is chosen from the model's own logits. A guess only has the next row ready.
@@ -94,7 +92,7 @@ class FastEngine:
                 if guessed != token or writing.done:
                     break
                 read.append(token)
-                token = writing.advance(row)
+                draft.follow(token := writing.advance(row))
 
     def _write_together(self, writings: list[Writing], pulse: Pulse) -> None:
         """The replies take turns in the cache's slots, until they are done or the cache is full."""

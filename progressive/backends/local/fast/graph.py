@@ -2,17 +2,19 @@
 
 from collections import Counter
 from collections.abc import Callable
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import onnx_ir as ir
 import onnxruntime
 import torch
 
+from progressive.backends.local.fast.manifest import WEIGHTS_FILE
 from progressive.backends.local.fast.rounding import Rounded, round_matrix
 
 # Long blocks multiply faster. Narrow models and the output layer lose too much by them.
 _LONG_BLOCK, _SHORT_BLOCK, _WIDE = 128, 32, 1024
+_PAGE = 65536  # A mapped file's parts must start on a page, and these are the largest.
 _POSITIONS_INPUT, _BIAS_INPUT = 9, 10  # Of GroupQueryAttention.
 
 
@@ -30,9 +32,17 @@ def check_supported(model: ir.Model, heads: int) -> bool:
 
 
 def round_weights(
-    model: ir.Model, tokens: list[int], heads: int, head_size: int, report: Callable[[float], None]
+    model: ir.Model,
+    tokens: list[int],
+    cache_shape: tuple[int, int],
+    weights: BinaryIO,
+    report: Callable[[float], None],
 ) -> None:
-    """Run the graph on `tokens` a node at a time, rounding each matrix when its inputs are known."""
+    """Run the graph on `tokens` a node at a time, rounding each matrix when its inputs are known.
+
+    What is finished goes straight to the file `weights`, so memory holds one matrix at a time.
+    """
+    heads, head_size = cache_shape
     graph = model.graph
     graph.sort()
     known: dict[str | None, Any] = {
@@ -49,19 +59,19 @@ def round_weights(
     for node in nodes:
         names = [value.name for value in node.inputs if value]
         if size := _matrix_size(node):
-            known[node.outputs[0].name] = _round_node(node, known[names[0]], is_head=node is head)
+            known[node.outputs[0].name] = _round_node(node, known[names[0]], weights, is_head=node is head)
             report((done := done + size) / total)
         elif node.op_type == "Gather" and names[1] == "input_ids":
-            known[node.outputs[0].name] = _halve_embeddings(node)[tokens].astype(np.float32)[None]
+            known[node.outputs[0].name] = _halve_embeddings(node, weights)[tokens].astype(np.float32)[None]
         else:
             known |= _run_alone(model, node, known)
-        for name in names:
-            uses[name] -= 1
-            if not uses[name]:
-                known.pop(name, None)
+        uses.subtract(names)
+        known = {name: array for name, array in known.items() if uses[name]}
     for name, value in list(graph.initializers.items()):
         if not value.uses():
             del graph.initializers[name]
+        elif isinstance(value.const_value, ir.LazyTensor) and value.const_value.nbytes > _PAGE:
+            value.const_value = _stored(name, value.const_value.numpy(), weights)
 
 
 def add_controls(model: ir.Model) -> None:
@@ -83,15 +93,13 @@ def add_controls(model: ir.Model) -> None:
             if node.attributes.get_int("do_rotary"):
                 node.replace_input_with(_POSITIONS_INPUT, positions)
     head = _head(model)
-    end = _constant(graph, "logits.end", np.array([np.iinfo(np.int64).max]))
-    axis = _constant(graph, "logits.axis", np.array([1], np.int64))
+    end = _constant(graph, ir.tensor(np.array([np.iinfo(np.int64).max]), name="logits.end"))
+    axis = _constant(graph, ir.tensor(np.array([1], np.int64), name="logits.axis"))
     wanted = ir.node("Slice", [head.inputs[0], first, end, axis], name="/lm_head/Slice")
     graph.insert_before(head, wanted)
     head.replace_input_with(0, wanted.outputs[0])
-    for node in [head, *list(graph)[list(graph).index(head) :]]:
-        if node.op_type != "Constant" and "lm_head" in str(node.name):
-            node.outputs[0].shape = None
-    graph.outputs[0].shape = None
+    for node in list(graph)[list(graph).index(head) :]:
+        node.outputs[0].shape = None  # No longer as long as the input.
 
 
 def _head(model: ir.Model) -> Any:
@@ -105,7 +113,7 @@ def _matrix_size(node: Any) -> int:
     return int(shape[0] * shape[1]) if len(shape) == 2 and shape[0] % _SHORT_BLOCK == 0 else 0
 
 
-def _round_node(node: Any, activations: Any, *, is_head: bool) -> Any:
+def _round_node(node: Any, activations: Any, weights: BinaryIO, *, is_head: bool) -> Any:
     """Make a MatMul a MatMulNBits, and return what it now outputs."""
     name, weight = node.inputs[1].name, torch.from_numpy(_take(node.inputs[1]))
     inputs, outputs = weight.shape
@@ -126,7 +134,7 @@ def _round_node(node: Any, activations: Any, *, is_head: bool) -> Any:
         node.attributes[key] = ir.AttrInt64(key, value)
     node.resize_inputs(4)
     for index, (kind, array) in enumerate(_packed(rounded, block).items(), start=1):
-        node.replace_input_with(index, _constant(node.graph, f"{name}.{kind}", array))
+        node.replace_input_with(index, _constant(node.graph, _stored(f"{name}.{kind}", array, weights)))
     return None if is_head else (sample @ rounded.weight()).numpy()
 
 
@@ -144,10 +152,10 @@ def _packed(rounded: Rounded, block: int) -> dict[str, Any]:
     }
 
 
-def _halve_embeddings(node: Any) -> Any:
+def _halve_embeddings(node: Any, weights: BinaryIO) -> Any:
     """Keep the table in 16 bits. It stays on disk, and only the rows in use are read."""
     table = _take(node.inputs[0]).astype(np.float16)
-    half = _constant(node.graph, f"{node.inputs[0].name}.half", table)
+    half = _constant(node.graph, _stored(f"{node.inputs[0].name}.half", table, weights))
     gather = ir.node("Gather", [half, node.inputs[1]], name=f"{node.name}/half")
     node.graph.insert_before(node, gather)
     node.op_type = "Cast"
@@ -166,9 +174,16 @@ def _take(value: Any) -> Any:
     return array
 
 
-def _constant(graph: ir.Graph, name: str, array: Any) -> ir.Value:
-    tensor = ir.tensor(array, name=name)
-    value = ir.Value(name=name, type=ir.TensorType(tensor.dtype), shape=tensor.shape, const_value=tensor)
+def _stored(name: str, array: Any, weights: BinaryIO) -> ir.ExternalTensor:
+    weights.write(bytes(-weights.tell() % _PAGE))
+    offset = weights.tell()
+    weights.write(np.ascontiguousarray(array).data)
+    dtype, shape = ir.DataType.from_numpy(array.dtype), ir.Shape(array.shape)
+    return ir.ExternalTensor(WEIGHTS_FILE, offset, array.nbytes, dtype, shape=shape, name=name)
+
+
+def _constant(graph: ir.Graph, tensor: Any) -> ir.Value:
+    value = ir.val(tensor.name, tensor.dtype, tensor.shape, const_value=tensor)
     graph.register_initializer(value)
     return value
 

@@ -26,7 +26,8 @@ class Network:
         options.intra_op_num_threads = machine.threads()
         options.log_severity_level = 3
         options.enable_mem_pattern = False  # No two passes have the same shapes.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        # A waiting thread that spins for long takes the core from one that has work, on a busy computer.
+        options.add_session_config_entry("session.intra_op.spin_duration_us", "300")
         onnxruntime.disable_telemetry_events()
         self._session = onnxruntime.InferenceSession(
             folder / GRAPH_FILE, options, providers=["CPUExecutionProvider"]
@@ -79,7 +80,7 @@ class Network:
 
 
 def _untouched(shape: tuple[int, ...]) -> Floats:
-    """An array that takes memory only where it is written. With NumPy's huge pages that would be everywhere."""
+    """An array that takes memory only where it is written, which NumPy's huge pages would defeat."""
     memory = mmap.mmap(-1, int(np.prod(shape)) * 4)
     with suppress(AttributeError, OSError):
         memory.madvise(getattr(mmap, "MADV_NOHUGEPAGE"))  # noqa: B009 (Linux only)

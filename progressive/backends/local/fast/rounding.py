@@ -71,7 +71,7 @@ def _spread(sample: Tensor) -> Tensor:
 
 def _round_span(weight: Tensor, spread: Tensor, block: int) -> Rounded:
     sensitivity = spread.diagonal() ** -2
-    carry = (spread / spread.diagonal()[:, None]).T.contiguous()
+    carry = (spread / spread.diagonal()[:, None]).T
     errors, levels = torch.empty_like(weight), torch.empty(weight.shape, dtype=torch.uint8)
     scales, zeros = torch.empty(2, len(weight) // block, weight.shape[1])
     for index, start in enumerate(range(0, len(weight), block)):
@@ -79,7 +79,7 @@ def _round_span(weight: Tensor, spread: Tensor, block: int) -> Rounded:
         values = weight[here].addmm_(carry[here, :start], errors[:start], alpha=-1)
         scale, zero = scales[index], zeros[index] = _grid(values, sensitivity[here])
         values.div_(scale).add_(zero)  # In steps of the grid, until the block is done.
-        missed, inside = errors[here], carry[here, here]
+        missed, inside = errors[here], carry[here, here].contiguous()
         for row, value in enumerate(values):
             if row:
                 value.addmv_(missed[:row].T, inside[row, :row], alpha=-1)
