@@ -11,7 +11,8 @@ from tree_sitter import Node
 from progressive.program.syntax import line_of, numeral_of, text_of, walk
 
 _NUMERAL = re.compile(
-    r"(?<![\d.])(?:\d{1,3}(?:(?P<gap>,|\{,\}|\\,|[ '’\u00a0\u2009\u202f])\d{3})(?:(?P=gap)\d{3})*(?!\d)|\d+|(?=\.\d))"
+    r"(?<![\d.])(?:\d{1,3}(?P<gap>,|\{,\}|\\,|[ '’\u00a0\u2009\u202f])\d{3}"
+    r"(?:(?P=gap)\d{3})*(?!\d)|\d+|(?=\.\d))"
     r"(?:\.\d+)?(?:[eE][+-]?\d{1,3}(?!\d))?"
 )
 _SCALES = {"hundred": 2, "thousand": 3, "k": 3, "million": 6, "billion": 9, "trillion": 12}

@@ -76,7 +76,7 @@ def thrown_error(thrown: Mapping[str, Any], runtime: str, names: set[str]) -> Pr
 def _without_rewriting(message: str, runtime: str) -> str:
     """V8 quotes the code that it ran, which is not what the model wrote."""
     message = message.replace("#<Ratio>", "a number").replace("#<Surd>", "a number")
-    if runtime not in message and "(intermediate value)" not in message:
+    if not any(sign in message for sign in (runtime, "(intermediate value)", "Symbol(Symbol.iterator)")):
         return message
     if found := re.search(r"(?:\.(\w+))? is not a function$", message):
         return f"{'.' + found[1] if found[1] else 'The value here'} is not a function"

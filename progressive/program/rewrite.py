@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from tree_sitter import Node
 
 from progressive.program.execution import ErrorKind, ProgramError
-from progressive.program.syntax import bare, field, line_of, numeral_of, parts, text_of
+from progressive.program.syntax import bare, callee_of, field, line_of, numeral_of, parts, text_of
 
 _BINARY = {
     "+": "add",
@@ -74,6 +74,9 @@ class Hooks:
         listed = "".join(f"{argument!r}," for argument in arguments)
         self.surround(expression, f" {self.runtime}.{hook}({listed}(", "))")
 
+    def has(self, node: Node) -> bool:
+        return node.id in self._around
+
     def apply(self, node: Node, code: str) -> str:
         for before, after in self._around.get(node.id, ()):
             code = f"{before}{code}{after}"
@@ -90,7 +93,7 @@ class Rewriter:
             "async": self._asynchronous,
             "augmented_assignment_expression": self._compound_assignment,
             "binary_expression": self._binary,
-            "call_expression": self._array_of_length,
+            "call_expression": self._call_expression,
             "catch_clause": self._catch,
             "import": self._import,
             "member_expression": self._member,
@@ -227,9 +230,20 @@ class Rewriter:
         """`Array(n)` goes by the type of `n`, so it must be given a native number."""
         callee = node.child_by_field_name("function") or field(node, "constructor")
         arguments = node.child_by_field_name("arguments")
-        if callee.text == b"Array" and arguments and len(given := parts(arguments)) == 1:
-            if given[0].type != "spread_element":
-                self._hooks.pass_through(given[0], "count")
+        given = parts(arguments) if arguments and callee.text == b"Array" else []
+        if len(given) == 1 and given[0].type != "spread_element":
+            self._hooks.pass_through(given[0], "count")
+
+    def _call_expression(self, node: Node) -> str | None:
+        """`Math.floor(a / b)` is common in long loops, and has no need of a fraction."""
+        self._array_of_length(node)
+        given = parts(field(node, "arguments")) if callee_of(node) == "Math.floor" else []
+        if len(given) != 1 or given[0].type != "binary_expression" or "\n" in text_of(node):
+            return None
+        operator = field(given[0], "operator")
+        if operator.type != "/" or self._hooks.has(given[0]):
+            return None
+        return self._call("floorOfQuotient", f"Math,{self._copy(given[0], {operator.id: ','})}")
 
     def _compared_by_identity(self, node: Node) -> str:
         value = field(node, "value")

@@ -66,8 +66,9 @@ def _unknowns(named: list[sympy.Symbol], present: list[sympy.Symbol], equations:
     unknowns = [by_name[name] for name in dict.fromkeys(symbol.name for symbol in named)] or present
     if len(unknowns) > equations > 0:
         raise AlgebraError(
-            f"There are more unknowns ({', '.join(map(str, unknowns))}) than equations. Text in quotes cannot see "
-            'variables: put their values in with solve("a*x = 6", {a: a}), or name the one to solve for.'
+            f"There are more unknowns ({', '.join(map(str, unknowns))}) than equations. "
+            'Text in quotes cannot see variables: give their values with solve("a*x = 6", {a: a}), '
+            "or name the one to solve for."
         )
     return unknowns
 

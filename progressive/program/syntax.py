@@ -8,6 +8,7 @@ import tree_sitter_javascript
 from tree_sitter import Language, Node, Parser
 
 _LANGUAGE = Language(tree_sitter_javascript.language())
+_MAY_RUN_ON = re.compile(r"[-+}][ \t]*(?://.*)?\n(?:\s|//.*\n)*[([`]")
 
 FUNCTIONS = frozenset(
     {
@@ -28,11 +29,37 @@ def normalise(program: str) -> str:
     """The same program, with lines that V8, tree-sitter and an editor all count alike."""
     program = program.encode("utf-8", "replace").decode("utf-8").removeprefix("\ufeff")
     program = program.replace("\r\n", "\n").replace("\r", "\n")
-    return f"//{program[2:]}" if program.startswith("#!") else program
+    if program.startswith("#!"):
+        program = f"//{program[2:]}"
+    return _with_implied_semicolons(program) if _MAY_RUN_ON.search(program) else program
+
+
+def _with_implied_semicolons(program: str) -> str:
+    """JavaScript ends a statement after `i++` or `() => {}` even if the next line opens a bracket.
+
+    tree-sitter reads on, and takes the next line for a call or an index.
+    """
+    source = program.encode("utf-8")
+    for _ in _MAY_RUN_ON.findall(program):
+        for node in walk(_parse(source)):
+            if node.type in ("call_expression", "subscript_expression"):
+                head = node.children[0]
+                if head.type in ("update_expression", "arrow_function") and _MAY_RUN_ON.match(
+                    source[head.end_byte - 1 :].decode("utf-8", "replace")
+                ):
+                    source = source[: head.end_byte] + b";" + source[head.end_byte :]
+                    break
+        else:
+            break
+    return source.decode("utf-8")
+
+
+def _parse(source: bytes) -> Node:
+    return Parser(_LANGUAGE).parse(source).root_node
 
 
 def parse(program: str) -> Node:
-    return Parser(_LANGUAGE).parse(program.encode("utf-8")).root_node
+    return _parse(program.encode("utf-8"))
 
 
 def text_of(node: Node) -> str:

@@ -4,6 +4,7 @@ import atexit
 import os
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from typing import Any, Self, TypeVar, TypeVarTuple, cast
@@ -19,6 +20,8 @@ Arguments = TypeVarTuple("Arguments")
 
 # Named and not imported, since it loads V8.
 _ENGINE = "progressive.program.engine"
+# Programs that come faster than this leave one worker no time to prepare contexts, so another starts.
+_REST_SECONDS = 0.01
 
 
 class Sandbox:
@@ -137,6 +140,9 @@ class Sandbox:
             else:
                 worker = WorkerProcess([module])
             self._busy.add(worker)
+            is_hurried = module == _ENGINE and time.monotonic() - worker.last_reply < _REST_SECONDS
+            if is_hurried and len(self._idle) + len(self._busy) < self.size:
+                self._idle.append(WorkerProcess([module]))
             return worker
 
     def _replace(self, worker: WorkerProcess) -> WorkerProcess:

@@ -1,5 +1,6 @@
 """The parent's hold on one worker: starting it, calling it, and enforcing the limits."""
 
+import math
 import os
 import pickle
 import queue
@@ -60,6 +61,7 @@ class WorkerProcess:
     def __init__(self, modules: Iterable[str]) -> None:
         self.modules = set(modules)
         self.usable = True
+        self.last_reply = -math.inf
         self._idle_memory = 0
         self._child: subprocess.Popen[bytes] | None = None
         self._process: psutil.Process | None = None
@@ -91,6 +93,7 @@ class WorkerProcess:
             self.stop()
             raise
         self.modules.add(module)
+        self.last_reply = time.monotonic()
         if memory - self._idle_memory > limits.PROGRAM_MEMORY_BYTES // 4:
             # What one call leaves behind must not be charged to the next.
             self.stop()

@@ -1,9 +1,11 @@
 // Which of a finished program's values is its answer.
 
+// Letters are listed, since V8 takes milliseconds to read a \p{L}, in every context.
 const WHOLE_NUMERAL = /^([+-]?)((?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d+)?)$/;
 // The words before a result, as in "Total: 42", "the cost is $5" and "area = 12". "x = 2" is no label.
-const LABEL = /^[^]*[\p{L}]{2}[^]*?(?:(?<!\d):|:(?!\d)|\s(?:is|are|equals))\s*|^[^=]*[\p{L}]{3}[^=]*=\s*(?=[^=]*$)/u;
-const AMOUNT = /^(-?)[$£€¥]?(-?\d[\d,.]*?(?:e[+-]?\d+)?)(?:%|°|\s+[\p{L}][\p{L}\s/²³°'-]*)?[.!]?$/u;
+const LABEL = /^[^]*[A-Za-zÀ-ÖØ-ɏ]{2}[^]*?(?:(?<!\d):|:(?!\d)|\s(?:is|are|equals))\s*|^[^=]*[A-Za-zÀ-ÖØ-ɏ]{3}[^=]*=\s*(?=[^=]*$)/;
+const ENDS_A_LABEL = /(?:[:=]|\bis|\bare)\s*[$£€¥]?$/;
+const AMOUNT = /^(-?)[$£€¥]?(-?\d[\d,.]*?(?:e[+-]?\d+)?)(?:%|°|\s+[A-Za-zÀ-ÖØ-ɏ][A-Za-zÀ-ÖØ-ɏ\s/²³°'-]*)?[.!]?$/;
 const CHANGES_THE_AMOUNT = /\b(?:hundred|thousand|[mb]illion|trillion|dozen|half|pi|[ap]m|squared|cubed|not|than|least|most)\b|π/i;
 
 function numberIn(text) {
@@ -28,17 +30,20 @@ function resultInText(text, wasLogged) {
   const rest = quietly(() => text.slice(label.length));
   // "Width: 3, height: 4" reports two things.
   if (/[:=]\s*\S*\d/.test(label) || rest === "") return text;
-  const opening = /^(?:[\p{L}'’]+\s+){2,}/u.exec(rest)?.[0] ?? "";
+  const opening = /^(?:[A-Za-zÀ-ÖØ-ɏ'’]+\s+){2,}/.exec(rest)?.[0] ?? "";
   if (CHANGES_THE_AMOUNT.test(opening)) return rest;
   return numberIn(rest) ?? (label || opening || wasLogged ? amountIn(quietly(() => rest.slice(opening.length))) : null) ?? rest;
 }
 
-/** Of `console.log("Total:", 42, "km")`, the last value that is not a label. */
+/** Of `console.log("Cost:", 42, "for", 3, "tickets")`, the value after the last label, or else the last number. */
 function loggedResult(values) {
-  const results = values.filter((x) => typeof x !== "string");
-  const last = values.at(-1);
-  if (typeof last === "string" && WHOLE_NUMERAL.test(last)) return last;
-  return results.length > 0 ? results.at(-1) : resultInText(values.join(" "), true);
+  const isText = (x) => typeof x === "string";
+  const labelled = values.findLastIndex((x, i) => i > 0 && isText(values[i - 1]) && ENDS_A_LABEL.test(values[i - 1]));
+  const position = labelled > 0 ? labelled : values.findLastIndex((x) => !isText(x) || /\d/.test(x));
+  const result = values[position];
+  const after = values.slice(position + 1).filter(isText).join(" ");
+  if (position < 0 || CHANGES_THE_AMOUNT.test(after)) return resultInText(values.map((x) => logText(x)).join(" "), true);
+  return isText(result) ? resultInText(result, true) : result;
 }
 
 /** An object stands for its `answer`, its only value, or the text that its own class gives it. */

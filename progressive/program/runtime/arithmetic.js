@@ -73,6 +73,10 @@ function over(a, b) {
   if (b === 0) divisionByZero();
   if (isSpecial(a) || isSpecial(b)) return special(standIn(a) / standIn(b), a, b);
   if (a === 0) return 0;
+  if (isSafeInteger(a) && isSafeInteger(b)) {
+    const common = Math.sign(b) * smallGcd(Math.abs(a), Math.abs(b));
+    return common === b ? a / b : new Ratio(BigInt(a / common), BigInt(b / common));
+  }
   if (b instanceof Surd && !isRough(a)) return settledTerms(termsQuotient(termsOf(lifted(a)), b));
   return times(a, inverted(asRatio(b)));
 }
@@ -81,6 +85,10 @@ function remainder(a, b) {
   if (b === 0) divisionByZero();
   if (isSpecial(a) || b !== b) return special(NaN, a, b);
   if (isSpecial(b)) return a;
+  if (a instanceof Surd && b === 1 && a.double % 1 > a.double / 10_000 && a.double % 1 < 0.9999 && a.double > 1) {
+    // `Math.sqrt(n) % 1 === 0` needs no terms.
+    return new Surd(() => collected([...a.terms, ...termsOf(new Ratio(-floorOf(a)))]), a.double % 1);
+  }
   const [x, y] = [lifted(a), lifted(b)];
   if (x.den === 1n && y.den === 1n) return wholeNumber(x.num % y.num, x.rough || y.rough);
   return minus(a, times(b, truncated(over(a, b))));
@@ -123,7 +131,12 @@ function floorOf(x) {
 const floored = (x) => (x instanceof Real ? wholeNumber(floorOf(x), isRough(x)) : x);
 const ceiled = (x) => (x instanceof Real ? wholeNumber(-floorOf(opposite(x)), isRough(x)) : x);
 const truncated = (x) => (signOf(x) < 0 ? ceiled(x) : floored(x));
-const isWhole = (x) => (x instanceof Real ? compare(x, floorOf(x)) === 0 : isFiniteDouble(x));
+
+function isWhole(x) {
+  if (!(x instanceof Real)) return isFiniteDouble(x);
+  if (x instanceof Surd && Math.abs(x.double - Math.round(x.double)) > Math.abs(x.double) * 1e-9) return false;
+  return isExactRatio(x) ? x.den === 1n : compare(x, floorOf(x)) === 0;
+}
 
 /** A whole number as a BigInt, which cannot carry the mark of an approximation. */
 function toBigInt(x) {
@@ -173,8 +186,16 @@ function power(base, exponent) {
   return root ?? exponential(times(exponent, logarithm(base)));
 }
 
+const lazyRoot = (x, double) => new Surd(() => rootTerms(lifted(x), HALF), double);
+
+// `i <= Math.sqrt(n)` asks for the same root many times.
+const lastRoot = { of: 0, root: 0 };
+
 function squareRoot(x) {
+  if (x === lastRoot.of) return lastRoot.root;
   if (!isSafeInteger(x) || x < 0 || x > 2 ** 52) return x === -Infinity ? power(-1, HALF) : power(x, HALF);
   const double = Math.sqrt(x);
-  return Number.isInteger(double) && double * double === x ? double : new Surd(() => rootTerms(lifted(x), HALF), double);
+  lastRoot.of = x;
+  lastRoot.root = Number.isInteger(double) && double * double === x ? double : lazyRoot(x, double);
+  return lastRoot.root;
 }

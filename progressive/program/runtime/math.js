@@ -154,3 +154,4 @@ for (const [name, apply] of Object.entries(functionsOfOne)) {
     return state.audit === null ? apply(x) : audited(`Math.${name}`, [x], apply(x));
   };
 }
+const exactFloor = exactMath.floor;

@@ -73,6 +73,7 @@ function addSlowly(a, b) {
 }
 
 function order(a, b) {
+  if (isNumber(a) && isNumber(b)) return compare(a, b);
   a = primitive(a, "number");
   b = primitive(b, "number");
   if (typeof a === "string" && typeof b === "string") return a < b ? -1 : a > b ? 1 : 0;
@@ -138,6 +139,10 @@ const operators = {
   },
   divide(a, b) {
     return typeof a === "number" && typeof b === "number" && a % b === 0 ? a / b : divideSlowly(a, b);
+  },
+  floorOfQuotient(math, a, b) {
+    const isPlain = math.floor === exactFloor && isSafeInteger(a) && isSafeInteger(b) && a >= 0 && b > 0;
+    return isPlain ? (a - (a % b)) / b : math.floor(operators.divide(a, b));
   },
   modulo(a, b) {
     return isSafeInteger(a) && isSafeInteger(b) && b !== 0 ? a % b : moduloSlowly(a, b);

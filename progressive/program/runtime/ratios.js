@@ -38,19 +38,20 @@ function bitLength(n) {
 /** About log2 of the size, to within one. */
 const magnitude = (q) => bitLength(q.num) - bitLength(q.den);
 
-function gcdOf(a, b) {
-  a = absolute(a);
-  b = absolute(b);
-  while (b > LARGEST_SAFE) [a, b] = [b, a % b];
-  if (b === 0n) return a;
-  let x = Number(b);
-  let y = Number(a % b);
+function smallGcd(x, y) {
   while (y !== 0) {
     const rest = x % y;
     x = y;
     y = rest;
   }
-  return BigInt(x);
+  return x;
+}
+
+function gcdOf(a, b) {
+  a = absolute(a);
+  b = absolute(b);
+  while (b > LARGEST_SAFE) [a, b] = [b, a % b];
+  return b === 0n ? a : b === 1n ? b : BigInt(smallGcd(Number(b), Number(a % b)));
 }
 
 function floorDivide(num, den) {
