@@ -1,1 +1,53 @@
-"""The ProgTutor engine."""
+"""The ProgTutor engine. The three functions here are its public API; `docs/commands.md` describes them.
+
+Every worker process imports this package first, so each function imports what it needs when it is called.
+"""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from progressive.backends.base import Backend
+    from progressive.backends.config import ModelConfig
+    from progressive.marking import Mark
+    from progressive.program.execution import Execution
+    from progressive.result import RunResult
+
+__all__ = ["execute", "mark", "solve"]
+
+
+def execute(program: str) -> "Execution":
+    """Run JavaScript with exact arithmetic. A program's own failure is in `error`, and never raised."""
+    from progressive.sandbox import shared_sandbox
+
+    return shared_sandbox().execute(program)
+
+
+def mark(expected: str, given: str, *, question: str = "") -> "Mark":
+    """Mark a typed answer against a key, with the rounding that `question` asks for, if any."""
+    from progressive import marking
+
+    return marking.mark(expected, given, marking.propose_rounding(question), question=question)
+
+
+def solve(question: str, *, expect: str = "", max_r: int = 3, max_h: int = 2) -> "RunResult":
+    """Solve with the model that the environment names, judged by the key `expect` if there is one.
+
+    Nothing is stored. Raises `ValueError` for an empty or overlong question, or for R or H out of range.
+    """
+    from progressive.backends.base import Listener
+    from progressive.backends.config import ModelConfig
+    from progressive.loop import Judge, Rules, State
+    from progressive.result import RunResult
+    from progressive.solver import Problem, drive
+
+    problem = Problem.from_text(question, expect)
+    rules = Rules(max_r, max_h, judge=Judge.KEY if problem.key else Judge.TEACHER)
+    return RunResult.of(drive(State(rules), problem, _backend(ModelConfig.from_environment()), Listener()))
+
+
+@cache
+def _backend(config: "ModelConfig") -> "Backend":
+    from progressive.backends.config import open_backend
+
+    return open_backend(config)

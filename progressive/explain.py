@@ -26,7 +26,7 @@ def about_step(number: int, step: Step) -> str:
 def explain_messages(
     question: str, round: Round | None, history: Sequence[tuple[str, str]], request: str
 ) -> tuple[Message, ...]:
-    """`round` gives the computed steps, so that the model need not calculate. `history` is (asked, replied)."""
+    """`round` gives computed steps, so that the model need not calculate. `history` is (asked, replied)."""
     turns = list(history)
     while sum(len(asked) + len(replied) for asked, replied in turns) > _HISTORY_CHARS:
         turns.pop(0)

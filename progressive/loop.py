@@ -99,6 +99,13 @@ class Round:
         return tuple(f for f in self.execution.findings if f.goes_to_model) if self.execution else ()
 
     @property
+    def blocked(self) -> Finding | None:
+        """A finding that rules out accepting this round."""
+        return (
+            next((f for f in self.execution.findings if f.blocks_approval), None) if self.execution else None
+        )
+
+    @property
     def faulty(self) -> bool:
         """Whether this round counts as an error."""
         return self.execution is not None and (not self.ran or bool(self.failed_checks))

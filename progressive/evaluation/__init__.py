@@ -1,0 +1,1 @@
+"""Measures a model, or recorded programs, on a file of questions with known answers."""
