@@ -3,6 +3,9 @@ import shutil
 
 import pytest
 
+from tests.provider import Provider
+from tests.server import Installation
+
 
 @pytest.fixture(scope="session")
 def missing():
@@ -25,3 +28,16 @@ def require_program(missing):
         return missing(f"This test needs {names[0]}, which is not on the PATH.")
 
     return find
+
+
+@pytest.fixture
+def provider():
+    with Provider() as provider:
+        yield provider
+
+
+@pytest.fixture
+def installation(tmp_path, provider):
+    installation = Installation(tmp_path, OPENAI_BASE_URL=provider.url, PROGTUTOR_MODEL="test-model")
+    yield installation
+    installation.stop()

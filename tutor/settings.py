@@ -1,1 +1,121 @@
-SECRET_KEY = "x"
+"""Django's settings. `docs/commands.md` lists the variables that users set."""
+
+import warnings
+from importlib.metadata import distribution
+from pathlib import Path
+
+from tutor import data_folder
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+# A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
+ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
+DATA_DIR = data_folder.location()
+
+SECRET_KEY = data_folder.secret_key(DATA_DIR)
+DEBUG = False
+# `progtutor serve --host` widens this.
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_htmx",
+    "notebooks_app",
+    "tutor.accounts",
+    "tutor.finetuning",
+    "tutor.jobs",
+    "tutor.language_models",
+    "tutor.pages",
+    "tutor.workspace",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "tutor.pages.middleware.content_security_policy",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "tutor.accounts.middleware.SignInRequired",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "tutor.pages.middleware.ShowRefusals",
+]
+
+ROOT_URLCONF = "tutor.urls"
+ASGI_APPLICATION = "tutor.asgi.application"
+CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "tutor.language_models.context.solving_model",
+            ],
+            "builtins": ["django.templatetags.i18n", "tutor.pages.templatetags.pages"],
+        },
+    }
+]
+FORM_RENDERER = "tutor.pages.forms.Renderer"
+
+DATABASES = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": DATA_DIR / "progtutor.sqlite3",
+        # SQLite ignores select_for_update, so each transaction takes the write lock as it begins.
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+        },
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}"}
+    for name in ("MinimumLengthValidator", "CommonPasswordValidator", "UserAttributeSimilarityValidator")
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
+LOGIN_REDIRECT_URL = "workspace"
+# Browsers share cookies among the ports of localhost, where other Django apps may run.
+SESSION_COOKIE_NAME = "progtutor_session"
+CSRF_COOKIE_NAME = "progtutor_csrf"
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+# Saving a full-length note sends it twice, at up to 12 bytes a character once URL-encoded.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20
+
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = "UTC"
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [
+    ASSETS_DIR / "static",
+    ("fonts", str(distribution("ziamath").locate_file("ziamath/fonts"))),
+]
+# Files are served from where they are installed, so that there is no collectstatic step.
+WHITENOISE_USE_FINDERS = True
+# WhiteNoise answers with a synchronous iterator, which Django serves correctly under ASGI but warns of.
+warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous iterators")
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django.request": {"level": "ERROR"}},
+}

@@ -1,0 +1,1 @@
+"""Who may use the site: teachers, and the administrators among them."""

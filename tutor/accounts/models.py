@@ -1,0 +1,64 @@
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils.translation import gettext_lazy as _
+
+from progressive.loop import DEFAULT_H, DEFAULT_R, MOST_ROUNDS
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username__iexact=username)
+
+
+class User(AbstractBaseUser):
+    username = models.CharField(
+        _("username"), max_length=150, unique=True, validators=[UnicodeUsernameValidator()]
+    )
+    name = models.CharField(_("your name"), max_length=150)
+    is_administrator = models.BooleanField(default=False)
+    is_active = models.BooleanField(default=True)
+    joined = models.DateTimeField(auto_now_add=True)
+
+    max_r = models.PositiveSmallIntegerField(
+        default=DEFAULT_R, validators=[MinValueValidator(1), MaxValueValidator(MOST_ROUNDS)]
+    )
+    max_h = models.PositiveSmallIntegerField(default=DEFAULT_H, validators=[MaxValueValidator(MOST_ROUNDS)])
+    wait_for_execute = models.BooleanField(default=False)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "username"
+    REQUIRED_FIELDS = ["name"]
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [
+            models.UniqueConstraint(
+                Lower("username"),
+                name="username_in_any_case",
+                violation_error_message=_("That username is taken. Choose another."),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Invitation(models.Model):
+    """A link that makes one account. Using it deletes it. Only its token's hash is kept."""
+
+    token_hash = models.CharField(max_length=64, unique=True)
+    makes_administrator = models.BooleanField(default=False)
+    invitee = models.CharField(max_length=150, blank=True)
+    expires = models.DateTimeField()
+
+    class Meta:
+        ordering = ["expires"]
+
+    def __str__(self) -> str:
+        return self.invitee

@@ -1,0 +1,98 @@
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth import views as auth_views
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.messages.views import SuccessMessageMixin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse_lazy
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_POST
+
+from tutor.accounts import actions, selectors
+from tutor.accounts.forms import InviteForm, JoinForm, SolvingForm
+from tutor.accounts.selectors import SignedInRequest
+
+
+class SignIn(auth_views.LoginView):
+    template_name = "accounts/sign_in.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(needs_setup=not selectors.has_administrator(), **kwargs)
+
+
+class ChangePassword(SuccessMessageMixin, auth_views.PasswordChangeView):  # type: ignore[type-arg]
+    template_name = "accounts/change_password.html"
+    success_url = reverse_lazy("settings")
+    success_message = gettext_lazy("Your password is changed.")
+
+
+class ResetPassword(auth_views.PasswordResetConfirmView):
+    template_name = "accounts/reset_password.html"
+    post_reset_login = True
+    success_url = reverse_lazy("workspace")
+
+
+@login_not_required
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    invitation = selectors.invitation_for(token)
+    if invitation is None:
+        return render(request, "accounts/link_used.html", status=404)
+    form = JoinForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        user = form.save(commit=False)
+        actions.accept_invitation(invitation, user)
+        login(request, user)
+        return redirect("workspace")
+    return render(request, "accounts/join.html", {"form": form, "invitation": invitation})
+
+
+def solving_settings(request: SignedInRequest) -> HttpResponse:
+    current = {name: getattr(request.user, name) for name in SolvingForm.base_fields}
+    form = SolvingForm(request.POST or None, initial=current)
+    if form.is_valid():
+        actions.set_solving_preferences(request.user, **form.cleaned_data)
+        messages.success(request, _("Saved. New runs use these settings."))
+        return redirect("settings")
+    return render(request, "accounts/settings.html", {"form": form})
+
+
+@require_POST
+def set_wait_for_execute(request: SignedInRequest) -> HttpResponse:
+    actions.set_solving_preferences(request.user, wait_for_execute="wait_for_execute" in request.POST)
+    return HttpResponse(status=204)
+
+
+def teachers(request: SignedInRequest) -> HttpResponse:
+    everyone = selectors.teachers(request.user)
+    form = InviteForm(request.POST or None)
+    if form.is_valid():
+        invitee = form.cleaned_data["invitee"]
+        return _show_link(request, invitee, actions.invite_teacher(request.user, invitee))
+    context = {
+        "form": form,
+        "teachers": everyone,
+        "invitations": selectors.open_invitations(request.user),
+        "link": request.session.pop("link", None),
+    }
+    return render(request, "accounts/teachers.html", context)
+
+
+@require_POST
+def withdraw_invitation(request: SignedInRequest, invitation_id: int) -> HttpResponse:
+    actions.withdraw_invitation(get_object_or_404(selectors.open_invitations(request.user), pk=invitation_id))
+    return redirect("teachers")
+
+
+@require_POST
+def make_reset_link(request: SignedInRequest, user_id: int) -> HttpResponse:
+    teacher = get_object_or_404(selectors.teachers(request.user), pk=user_id)
+    return _show_link(request, teacher.name, actions.password_reset_path(teacher))
+
+
+def _show_link(request: HttpRequest, name: str, path: str) -> HttpResponse:
+    request.session["link"] = {"name": name, "url": request.build_absolute_uri(path)}
+    return redirect("teachers")

@@ -1,0 +1,1 @@
+"""The failure queue, and the training data that comes from it."""

@@ -1,0 +1,23 @@
+from django.db import models
+
+from progressive import loop
+from progressive.failures import correction
+from tutor.workspace.models import Round
+
+
+class Failure(models.Model):
+    """A round that a later one corrected, or the last round of a failed run."""
+
+    round = models.OneToOneField(Round, models.CASCADE, related_name="failure")
+    kind = models.CharField(max_length=30)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.round}: {self.kind}"
+
+    @property
+    def corrected_by(self) -> loop.Round | None:
+        return correction(self.round.run.state, self.round.record)

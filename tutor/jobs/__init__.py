@@ -1,0 +1,1 @@
+"""Background work, kept in the database so that a crash loses none."""

@@ -1,0 +1,1 @@
+"""Which language models the site uses, and the page that sets them."""

@@ -1,0 +1,97 @@
+from typing import Any
+from urllib.parse import urlsplit
+
+from django import forms
+from django.core.validators import RegexValidator
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from progressive.backends.config import ModelConfig
+from tutor.language_models.models import ModelChoice, Purpose, Source
+
+
+class ModelForm(forms.Form):
+    """The stored key is never sent to the browser, nor kept for a different address."""
+
+    source = forms.TypedChoiceField(label=_("Where it runs"), coerce=Source, widget=forms.RadioSelect)
+    base_url = forms.CharField(
+        label=_("Server address"),
+        help_text=_("Such as http://localhost:11434/v1 for Ollama. Leave it empty for OpenAI."),
+        required=False,
+        max_length=500,
+    )
+    api_key = forms.CharField(
+        label=_("API key"),
+        help_text=_("If the server needs one. It is never shown again."),
+        required=False,
+        max_length=4000,
+        validators=[RegexValidator(r"\A[!-~]+\Z", _("A key has no spaces or accents. Copy it again."))],
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+    forget_key = forms.BooleanField(label=_("Remove the stored key"), required=False)
+    name = forms.CharField(
+        label=_("Model name"),
+        help_text=_(
+            "Its name on the server, or a Hugging Face name or a folder. Leave it empty for the default."
+        ),
+        required=False,
+        max_length=500,
+    )
+
+    def __init__(self, choice: ModelChoice, data: QueryDict | None = None) -> None:
+        initial = {"source": choice.source, "base_url": choice.base_url, "name": choice.name}
+        super().__init__(data, prefix=choice.purpose, initial=initial)
+        self.choice = choice
+        self.variables = ModelConfig.from_environment()
+        sources = [s for s in Source if s is not Source.SAME or choice.purpose == Purpose.TUTORING]
+        if choice.api_key:
+            self.fields["api_key"].help_text = _("A key is stored. Leave this empty to keep it.")
+        else:
+            del self.fields["forget_key"]
+        if self.variables.uses_server:
+            sources.remove(Source.LOCAL)
+            self.initial["source"] = Source.SAME if choice.source == Source.SAME else Source.SERVER
+            self._fixed("base_url", self.variables.base_url, "OPENAI_BASE_URL")
+            self._fixed("api_key", "", "OPENAI_API_KEY")
+        if self.variables.name:
+            self._fixed("name", self.variables.name, "PROGTUTOR_MODEL")
+        source = self.fields["source"]
+        assert isinstance(source, forms.ChoiceField)
+        source.choices = [(s.value, s.label) for s in sources]
+
+    def _fixed(self, field: str, value: str, variable: str) -> None:
+        self.initial[field] = value
+        self.fields[field].disabled = True
+        self.fields[field].help_text = _("Set by the variable %s where ProgTutor is started.") % variable
+
+    def clean_base_url(self) -> str:
+        address: str = self.cleaned_data["base_url"]
+        if address and not self.fields["base_url"].disabled and not _is_web_address(address):
+            raise forms.ValidationError(_("Give an address that starts with http:// or https://."))
+        return address
+
+    def clean(self) -> dict[str, Any]:
+        on_server = self.cleaned_data.get("source") is Source.SERVER
+        if not self.errors and on_server and not (self.config.uses_server or self.variables.uses_server):
+            self.add_error("base_url", _("Give the server's address, or an OpenAI key."))
+        return self.cleaned_data
+
+    @property
+    def config(self) -> ModelConfig:
+        data = self.cleaned_data
+        name = self.choice.name if self.fields["name"].disabled else data["name"]
+        if data["source"] is not Source.SERVER:
+            return ModelConfig(name)
+        keeps_key = data["base_url"] == self.choice.base_url and not data.get("forget_key")
+        return ModelConfig(
+            name, data["base_url"], data["api_key"] or (self.choice.api_key if keeps_key else "")
+        )
+
+
+def _is_web_address(address: str) -> bool:
+    # Django's URLValidator refuses a school's own short host names, such as http://gpu-box:8000.
+    try:
+        parts = urlsplit(address)
+        return parts.scheme in {"http", "https"} and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False

@@ -1,0 +1,1 @@
+"""What every page shares: typeset text, forms, live updates and response headers."""

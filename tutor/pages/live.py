@@ -1,0 +1,43 @@
+"""Tells open pages what changed. `static/pages/live.js` is the other end.
+
+An update names a topic, and the page fetches the parts that show it, so it ends up equal to a fresh load.
+Only text that is still streaming travels in the update itself.
+"""
+
+import asyncio
+from dataclasses import dataclass
+
+from channels.layers import get_channel_layer
+from django.db import transaction
+
+EVERYONE = "everyone"
+ADMINISTRATORS = "administrators"
+
+
+@dataclass
+class _Server:
+    loop: asyncio.AbstractEventLoop | None = None
+
+
+server = _Server()
+
+
+def audience(user_id: int | None) -> str:
+    """The pages of one user. What has no owner belongs to the administrators."""
+    return ADMINISTRATORS if user_id is None else f"user.{user_id}"
+
+
+def announce(group: str, *topics: str) -> None:
+    transaction.on_commit(lambda: _send(group, {"topics": topics}))
+
+
+def replace(group: str, element_id: str, html: str) -> None:
+    _send(group, {"element": element_id, "html": html})
+
+
+def _send(group: str, update: dict[str, object]) -> None:
+    # The in-memory layer's queues belong to the server's loop: a send from another thread would wait
+    # until something else woke that loop. Until a page has connected there is no one to tell.
+    layer, loop = get_channel_layer(), server.loop
+    if layer and loop and loop.is_running():
+        asyncio.run_coroutine_threadsafe(layer.group_send(group, {"type": "update", "update": update}), loop)

@@ -1,0 +1,28 @@
+"""LaTeX as MathML that is safe to put in a page."""
+
+from functools import lru_cache
+
+import nh3
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from latex2mathml.converter import convert
+
+_TAGS = """math menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot mrow ms
+mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"""
+_ATTRIBUTES = """accent accentunder columnalign columnspacing depth display displaystyle fence form height
+largeop linethickness lspace mathvariant maxsize minsize movablelimits notation rowspacing rspace scriptlevel
+separator stretchy width"""
+# The converter copies \text{...} and \href{...} through as they are.
+_CLEANER = nh3.Cleaner(tags=set(_TAGS.split()), attributes={"*": set(_ATTRIBUTES.split())})
+
+
+@lru_cache(maxsize=4096)
+def typeset(latex: str, *, block: bool = False) -> SafeString:
+    """LaTeX that cannot be converted is shown as it was typed."""
+    # A bare percent sign starts a comment in TeX, which would hide the rest of the formula.
+    source = latex.replace("\\%", "%").replace("%", "\\%")
+    try:
+        mathml = convert(source, display="block" if block else "inline")
+    except Exception:  # The converter's errors share no base class.
+        return format_html('<code class="untypeset">{}</code>', latex)
+    return mark_safe(_CLEANER.clean(mathml))

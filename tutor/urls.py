@@ -1,0 +1,11 @@
+from django.urls import include, path
+
+from tutor.pages import views
+
+urlpatterns = [
+    path("", include("tutor.workspace.urls")),
+    path("", include("tutor.accounts.urls")),
+    path("settings/models/", include("tutor.language_models.urls")),
+    path("failures/", include("tutor.finetuning.urls")),
+    path("healthz", views.healthz, name="healthz"),
+]

@@ -1,0 +1,1 @@
+"""The three panels: questions, notes and chat, with the runs behind them."""

@@ -1,0 +1,61 @@
+"""Reads. Each takes the user, and gives only what that user may see."""
+
+from django.db.models import OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce
+
+from notebooks_app import selectors as notebooks
+from notebooks_app.models import Notebook, Question
+from progressive.loop import Status
+from tutor.accounts.models import User
+from tutor.workspace.models import Explanation, Round, Run
+from tutor.workspace.statuses import STANDINGS
+
+
+def runs(user: User) -> QuerySet[Run]:
+    return Run.objects.filter(question__notebook__in=notebooks.notebooks(user), question__deleted=None)
+
+
+def rounds(user: User) -> QuerySet[Round]:
+    return Round.objects.filter(run__in=runs(user)).select_related("run__question", "run__version")
+
+
+def explanations(user: User) -> QuerySet[Explanation]:
+    return Explanation.objects.filter(asked_by=user, question__in=notebooks.questions(user))
+
+
+def latest_answer(user: User, question: Question) -> Round | None:
+    """The newest round that ran on the question's present wording."""
+    found = rounds(user).filter(
+        run__question=question, run__version__text=question.text, answer__isnull=False
+    )
+    return found.order_by("pk").last()
+
+
+def with_standing(questions: QuerySet[Question]) -> QuerySet[Question]:
+    """Adds `run_status` and `run_prog`, from the latest run on each question's present version.
+
+    A teacher's own edit that came to nothing says nothing about the question, so it is passed over.
+    """
+    latest = Run.objects.filter(
+        Q(by_hand=False) | Q(status__in=[Status.SOLVED, Status.UNJUDGED]),
+        question=OuterRef("pk"),
+        version__number=OuterRef("version"),
+    ).order_by("-pk")[:1]
+    return questions.annotate(
+        run_status=Coalesce(Subquery(latest.values("status")), Value("")),
+        run_prog=Subquery(latest.values("prog")),
+    )
+
+
+def listed_questions(
+    user: User, notebook: Notebook, *, search: str = "", tag: str = "", status: str = ""
+) -> QuerySet[Question]:
+    """The notebook's questions; a search looks in all the user's notebooks."""
+    found = notebooks.questions(user)
+    found = notebooks.search(found, search) if search else found.filter(notebook=notebook)
+    if tag:
+        found = found.filter(tags__name=tag)
+    found = with_standing(found).order_by("notebook_id", "position")
+    if status:
+        found = found.filter(Q(run_status__in=[s for s, standing in STANDINGS.items() if standing == status]))
+    return found

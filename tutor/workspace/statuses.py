@@ -1,0 +1,46 @@
+"""How a run stands, and what went wrong in a round, in a teacher's words."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from progressive.failures import REJECTED
+from progressive.loop import Status
+from progressive.program.execution import ErrorKind, FindingKind
+
+
+class Standing(models.TextChoices):
+    NEW = "new", _("Not tried")
+    WORKING = "working", _("Working")
+    WAITING = "waiting", _("Waiting for you")
+    SOLVED = "solved", _("Solved")
+    FAILED = "failed", _("Failed")
+    PAUSED = "paused", _("Paused")
+    STOPPED = "stopped", _("Stopped")
+
+
+STANDINGS: dict[str, Standing] = {
+    "": Standing.NEW,
+    Status.GENERATING: Standing.WORKING,
+    Status.EXECUTING: Standing.WORKING,
+    Status.MARKING: Standing.WORKING,
+    Status.READY: Standing.WAITING,
+    Status.UNJUDGED: Standing.WAITING,
+    Status.SOLVED: Standing.SOLVED,
+    Status.FAILED: Standing.FAILED,
+    Status.PAUSED: Standing.PAUSED,
+    Status.STOPPED: Standing.STOPPED,
+}
+
+FAULTS = {
+    ErrorKind.SYNTAX: _("The program could not be read"),
+    ErrorKind.RUNTIME: _("The program hit an error"),
+    ErrorKind.NO_ANSWER: _("The program gave no answer"),
+    ErrorKind.TIME: _("The program took too long"),
+    ErrorKind.MEMORY: _("The program used too much memory"),
+    ErrorKind.OUTPUT: _("The program printed too much"),
+    ErrorKind.TOO_LONG: _("The program was too long"),
+    ErrorKind.NO_PROGRAM: _("The model wrote no program"),
+    ErrorKind.CUT_OFF: _("The model's reply was cut off"),
+    FindingKind.MISCOPIED_NUMBER: _("A number was copied wrongly"),
+    REJECTED: _("The answer was rejected"),
+}

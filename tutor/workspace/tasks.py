@@ -1,0 +1,80 @@
+from dataclasses import replace
+
+from django.utils.translation import gettext as _
+
+from progressive import loop, solver
+from progressive.backends.base import Backend, Listener, Message, ModelUnavailable, Request
+from progressive.records import from_json
+from tutor.jobs.registry import TASKS, Commit
+from tutor.language_models import backends
+from tutor.language_models.models import Purpose
+from tutor.language_models.selectors import config_for
+from tutor.pages import live
+from tutor.workspace import topics
+from tutor.workspace.actions import explanations, runs
+from tutor.workspace.models import Explanation, Run
+
+
+class AdvanceRun:
+    def step(self, subject_id: int, listener: Listener) -> Commit:
+        run = Run.objects.select_related("version").get(pk=subject_id)
+        if run.state.effect is None:
+            return lambda: False
+        backend = _backend_for(run, listener) if run.state.effect is loop.Effect.GENERATE else None
+        event = solver.perform(run.state, run.problem, backend, listener)
+
+        def commit() -> bool:
+            if isinstance(event, loop.Generated):
+                run.save(update_fields=["model", "engine", "server"])
+            return runs.record(run.pk, event).effect is not None
+
+        return commit
+
+    def give_up(self, subject_id: int, reason: str) -> None:
+        runs.record(subject_id, loop.Paused(reason))
+
+    def audience(self, subject_id: int) -> str:
+        return live.audience(
+            Run.objects.values_list("question__notebook__owner", flat=True).get(pk=subject_id)
+        )
+
+
+def _backend_for(run: Run, listener: Listener) -> Backend:
+    """The model that the run began with, or for a new run the one in use. Notes it on the run, unsaved."""
+    config = config_for(Purpose.SOLVING)
+    server = config.base_url or ("OpenAI" if config.uses_server else "")
+    if not run.model or run.server == server:
+        if run.model and config.uses_server:
+            config = replace(config, name=run.model)
+        backend, info = backends.prepare(config, listener)
+        if run.model in {"", info.name}:
+            run.model, run.engine, run.server = info.name, info.engine, server
+            return backend
+    raise ModelUnavailable(
+        _("This run began with %s, which is no longer the model in use. Press Solve to start a new run.")
+        % run.model
+    )
+
+
+class WriteExplanation:
+    def step(self, subject_id: int, listener: Listener) -> Commit:
+        explanation = Explanation.objects.get(pk=subject_id)
+        backend, info = backends.prepare(config_for(Purpose.TUTORING), listener)
+        prompt = tuple(from_json(Message, message) for message in explanation.prompt)
+        reply = backend.generate(Request(prompt), listener)
+
+        def commit() -> bool:
+            explanations.finish_explanation(explanation, info.name, reply)
+            return False
+
+        return commit
+
+    def give_up(self, subject_id: int, reason: str) -> None:
+        explanations.pause_explanation(Explanation.objects.get(pk=subject_id), reason)
+
+    def audience(self, subject_id: int) -> str:
+        return live.audience(Explanation.objects.values_list("asked_by", flat=True).get(pk=subject_id))
+
+
+TASKS[topics.RUN_TASK] = AdvanceRun()
+TASKS[topics.EXPLANATION_TASK] = WriteExplanation()

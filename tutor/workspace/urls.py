@@ -1,0 +1,57 @@
+from django.urls import include, path
+
+from tutor.workspace.views import explanations, notebooks, notes, panels, questions, runs
+
+notebook = [
+    path("", panels.notebook_page, name="notebook"),
+    path("list/", panels.question_list, name="question-list"),
+    path("edit/", notebooks.edit, name="edit-notebook"),
+    path("delete/", notebooks.delete, name="delete-notebook"),
+    path("restore/", notebooks.restore, name="restore-notebook"),
+    path("add/", questions.add, name="add-question"),
+    path("solve/", runs.solve_new, name="solve-new"),
+]
+question = [
+    path("", panels.question_page, name="question"),
+    path("chat/", panels.chat_feed, name="chat"),
+    path("edit/", questions.edit, name="edit-question"),
+    path("move/", questions.move, name="move-question"),
+    path("delete/", questions.delete, name="delete-question"),
+    path("restore/", questions.restore, name="restore-question"),
+    path("note/", notes.save, name="save-note"),
+    path("solve/", runs.solve, name="solve"),
+    path("explain/", explanations.explain_question, name="explain-question"),
+    path("explain-formula/", explanations.explain_formula, name="explain-formula"),
+    path("ask/", explanations.ask, name="ask"),
+]
+run = [
+    path("stop/", runs.stop, name="stop-run"),
+    path("resume/", runs.resume, name="resume-run"),
+]
+round = [
+    path("execute/", runs.execute, name="execute"),
+    path("accept/", runs.accept, name="accept"),
+    path("reject/", runs.reject, name="reject"),
+    path("edit/", runs.run_edited, name="run-edited"),
+    path("steps/<int:number>/explain/", explanations.explain_step, name="explain-step"),
+    path("keep-program/", notes.keep_program, name="keep-program"),
+    path("keep-answer/", notes.keep_answer, name="keep-answer"),
+]
+explanation = [
+    path("stop/", explanations.stop, name="stop-explanation"),
+    path("retry/", explanations.retry, name="retry-explanation"),
+    path("keep/", notes.keep_explanation, name="keep-explanation"),
+]
+
+urlpatterns = [
+    path("", panels.home, name="workspace"),
+    path("deleted/", notebooks.deleted, name="deleted"),
+    path("notebooks/new/", notebooks.add, name="add-notebook"),
+    path("notebooks/<int:notebook_id>/", include(notebook)),
+    path("notes/preview/", notes.preview, name="preview-note"),
+    path("questions/preview/", questions.preview, name="preview-question"),
+    path("questions/<int:question_id>/", include(question)),
+    path("runs/<int:run_id>/", include(run)),
+    path("rounds/<int:round_id>/", include(round)),
+    path("explanations/<int:explanation_id>/", include(explanation)),
+]

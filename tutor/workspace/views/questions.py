@@ -1,0 +1,103 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from notebooks_app import actions, selectors
+from notebooks_app.models import Notebook, Question
+from progressive.marking import mark, read_answer
+from tutor.accounts.selectors import SignedInRequest
+from tutor.pages.forms import cleaned
+from tutor.workspace import topics
+from tutor.workspace.forms import MoveForm, QuestionForm
+
+
+def add(request: SignedInRequest, notebook_id: int) -> HttpResponse:
+    notebook = get_object_or_404(selectors.notebooks(request.user), pk=notebook_id)
+    form = _form(request, Question(notebook=notebook))
+    if not form.is_valid():
+        return render(request, "workspace/question_form.html", {"form": form, "notebook": notebook})
+    question = actions.add_question(form.cleaned_data["notebook"], form.draft)
+    topics.announce_question(question)
+    if "another" in request.POST:
+        messages.success(request, _("Added “%s”.") % question)
+        return redirect("add-question", question.notebook_id)
+    return redirect("question", question.pk)
+
+
+def edit(request: SignedInRequest, question_id: int) -> HttpResponse:
+    question = get_object_or_404(selectors.questions(request.user), pk=question_id)
+    form = _form(request, question)
+    if not form.is_valid():
+        return render(request, "workspace/question_form.html", {"form": form, "question": question})
+    actions.edit_question(question, form.draft, form.cleaned_data["notebook"])
+    topics.announce_question(question)
+    return redirect("question", question.pk)
+
+
+@require_POST
+def preview(request: SignedInRequest) -> HttpResponse:
+    """How the form's text and answers are read, as they are typed."""
+    form = QuestionForm(request.POST, selectors.notebooks(request.user), {})
+    form.is_valid()
+    question = Question(notebook=form.cleaned_data.get("notebook", Notebook()), **form.draft.wording)
+    settings = question.marking_in_force
+    typed = {name: request.POST.get(name, "").strip() for name in ("key", "try_answer", "other_answers")}
+    others = [line for line in typed["other_answers"].splitlines() if line.strip()][:20]
+    context = {
+        "text": question.text,
+        "proposed": not question.marking_settings.rounds,
+        "nearest": 10 ** min(15, max(0, -(settings.decimal_places or 0))),
+        "in_force": settings,
+        "key": typed["key"] and (typed["key"], read_answer(typed["key"], settings)),
+        "others": [(other, read_answer(other, settings)) for other in others],
+        "tried": typed["try_answer"] and (typed["try_answer"], read_answer(typed["try_answer"], settings)),
+    }
+    if question.key and typed["try_answer"]:
+        context["mark"] = mark(question.key, typed["try_answer"], settings, question=question.text)
+    return render(request, "workspace/question_preview.html", context)
+
+
+@require_POST
+def move(request: SignedInRequest, question_id: int) -> HttpResponse:
+    own = selectors.questions(request.user)
+    question = get_object_or_404(own, pk=question_id)
+    siblings = own.filter(notebook=question.notebook)
+    match request.POST.get("direction"):
+        case "up":
+            target = siblings.filter(position__lt=question.position).last()
+        case "down":
+            target = siblings.filter(position__gt=question.position).first()
+        case _:
+            target = get_object_or_404(own, pk=cleaned(MoveForm(request.POST))["target"])
+    if target:
+        actions.move_question(question, target)
+        topics.announce_question(question)
+    return HttpResponse(status=204)
+
+
+@require_POST
+def delete(request: SignedInRequest, question_id: int) -> HttpResponse:
+    question = get_object_or_404(selectors.questions(request.user), pk=question_id)
+    actions.delete(question)
+    topics.announce_question(question)
+    messages.info(
+        request, _("Deleted “%s”.") % question, extra_tags=reverse("restore-question", args=[question.pk])
+    )
+    return redirect("notebook", question.notebook_id)
+
+
+@require_POST
+def restore(request: SignedInRequest, question_id: int) -> HttpResponse:
+    question = get_object_or_404(selectors.deleted_questions(request.user), pk=question_id)
+    actions.restore(question)
+    topics.announce_question(question)
+    return redirect("question", question.pk)
+
+
+def _form(request: SignedInRequest, question: Question) -> QuestionForm:
+    return QuestionForm(
+        request.POST or None, selectors.notebooks(request.user), QuestionForm.initial_from(question)
+    )
