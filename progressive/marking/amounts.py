@@ -10,9 +10,9 @@ from progressive.marking.answers import Amount
 from progressive.marking.conversion import convert, settle
 from progressive.marking.equality import equal
 from progressive.marking.precision import compare_values
-from progressive.marking.rules import RIGHT, WRONG, Rules, best, right, wrong
+from progressive.marking.rules import WRONG, Rules, best, right, wrong
 from progressive.marking.settings import Form
-from progressive.marking.syntax import Kind, Node, Unit
+from progressive.marking.syntax import NO_UNIT, Kind, Node
 from progressive.marking.units import MONEY
 from progressive.marking.verdicts import Mark, Verdict
 from progressive.marking.words import DIRECTIONS
@@ -20,6 +20,8 @@ from progressive.marking.words import DIRECTIONS
 _SHARES = {(("percent", 1),): 100, (("permille", 1),): 1000}
 _DEGREES = (("degree", 1),)
 _UNITS = wrong("Check your units.")
+_MORE, _FEWER = {"more", "extra"}, {"less", "fewer"}
+_OPPOSITES = (({"left"}, {"right"}), (_MORE, _FEWER), (_FEWER, _MORE))
 _PEOPLE = {"person", "student", "pupil", "child", "kid"}
 
 
@@ -107,15 +109,16 @@ def _is_one_or_more(value: Expr) -> bool:
 
 
 def _unit_problem(key: Amount, given: Amount, rules: Rules) -> str:
-    if rules.is_result and given.unit == Unit():
+    if rules.is_result and given.unit == NO_UNIT:
         return ""
     wanted, typed = key.unit.label, given.unit.label
-    if (wanted & DIRECTIONS) - typed:
-        return "Check which way it goes, and say so."
+    said = [set(amount.unit.text.lower().split()) for amount in (key, given)]
+    if (wanted & DIRECTIONS) - typed or any(a & said[0] and b & said[1] for a, b in _OPPOSITES):
+        return "The number is right, but check the words that go with it."
     if wanted and typed and not (wanted <= typed or typed <= wanted or wanted | typed <= _PEOPLE):
         return "Check what the number counts."
     if (unit := rules.required_unit) and not rules.is_result:
-        if given.unit == Unit():
+        if given.unit == NO_UNIT:
             return "Right number, but the unit is missing."
         same_unit = settle(given.unit.powers, unit.powers) == settle(unit.powers, given.unit.powers)
         if not same_unit or given.node.kind is Kind.COMPOUND or not unit.label <= typed:
@@ -153,7 +156,7 @@ def _terms(node: Node) -> int:
 def _has_style(amount: Amount, style: str) -> bool:
     kind, is_share = amount.node.unsigned.kind, amount.unit.powers in _SHARES
     if style == "percent":
-        return is_share or _is_one_or_more(amount.value) and kind is Kind.NUMBER
+        return is_share or (_is_one_or_more(amount.value) and kind is Kind.NUMBER)
     kinds = {
         "decimal": (Kind.NUMBER,),
         "fraction": (Kind.QUOTIENT, Kind.MIXED),

@@ -6,7 +6,7 @@ from fractions import Fraction
 import sympy
 from sympy import Expr
 
-from progressive.marking.syntax import Kind, Node, Unit
+from progressive.marking.syntax import NO_UNIT, Kind, Node, Unit
 
 _WORKING_DIGITS = 150
 
@@ -17,7 +17,7 @@ class Amount:
 
     value: Expr
     node: Node
-    unit: Unit = Unit()
+    unit: Unit = NO_UNIT
     name: str = ""
     unrounded: "Amount | None" = None  # the 1/3 of "1/3 = 0.33"
 
@@ -38,7 +38,7 @@ class Sequence:
 
 @dataclass(frozen=True)
 class Solutions:
-    """Values in any order. `is_plain_list` where only commas join them, so that order may matter after all."""
+    """Values in any order. `is_plain_list` where only commas join them, and order may matter after all."""
 
     items: tuple["Answer", ...]
     is_plain_list: bool = False
@@ -50,7 +50,7 @@ class Region:
     """A set of real numbers, typed as intervals or as solved inequalities."""
 
     numbers: sympy.Set
-    unit: Unit = Unit()
+    unit: Unit = NO_UNIT
     name: str = ""
 
 

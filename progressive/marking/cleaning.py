@@ -15,13 +15,10 @@ _SAME = {
 _CHARACTERS = {old: new for new, olds in _SAME.items() for old in olds} | {"℃": "°C", "℉": "°F", "…": "..."}
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿˣ₀₁₂₃₄₅₆₇₈₉ₙ", "0123456789+-nx0123456789n")
 
-GREEK = dict(
-    zip(
-        "alpha beta gamma delta epsilon theta lambda mu rho sigma tau phi omega".split(),  # noqa: SIM905
-        "αβγδεθλμρστφω",
-        strict=True,
-    )
-)
+GREEK = {
+    "alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "theta": "θ", "lambda": "λ",
+    "mu": "μ", "rho": "ρ", "sigma": "σ", "tau": "τ", "phi": "φ", "omega": "ω",
+}  # fmt: skip
 _COMMANDS = GREEK | {
     "times": "×", "cdot": "×", "ast": "×", "div": "÷", "pm": "±", "mp": "∓", "pi": "π", "infty": "∞",
     "le": "≤", "leq": "≤", "leqslant": "≤", "ge": "≥", "geq": "≥", "geqslant": "≥", "lt": "<", "gt": ">",
@@ -51,7 +48,9 @@ _DIGRAPHS = {
     "××": "^", "<=": "≤", "=<": "≤", ">=": "≥", "=>": "≥", "!==": "≠", "!=": "≠", "=/=": "≠", "<>": "≠",
     "===": "=", "==": "=", "+/-": "±", "+-": "±", "-/+": "∓", "&&": " and ", "||": " or ", "~=": "≈",
 }  # fmt: skip
-_DIGRAPH = re.compile(r"××|<=|=<|>=|=>|(?<![\d)])!==?|=/=|<>|===?|\+/-|\+-|-/\+|&&|(?<= )\|\|(?= )|~=")
+_DIGRAPH = re.compile(
+    r"××|<=|=<|>=|=>|(?<![\d)])!==?|=/=|<>|===?|\+/-|(?<![a-z])\+-|-/\+|&&|(?<= )\|\|(?= )|~="
+)
 _NOTE = re.compile(
     r",? *\(? *(?:(?:correct |rounded )?to )?(?:(?<=[ (])\d\d? ?(?:d\.? ?p\.?|s\.? ?f\.?|decimal places?"
     r"|sig\w*\.? fig\w*\.?)|(?:the )?nearest [a-z ]+) *\)? *$",

@@ -10,7 +10,8 @@ HALF_DAY = 12 * 3600
 
 _COUNT = rf"\d\d?|(?:twenty|thirty|forty|fifty)[ -][a-z]+|{'|'.join(COUNTS)}"
 _TIME = re.compile(
-    rf"(?:(?P<offset>half|(?:a )?quarter|{_COUNT})(?P<minutes> min(?:ute)?s?)? (?P<way>past|after|to|before) )?"
+    rf"(?:(?P<offset>half|(?:a )?quarter|{_COUNT})(?P<minutes> min(?:ute)?s?)? "
+    r"(?P<way>past|after|to|before) )?"
     rf"(?:(?P<named>(?:12(?::00)? ?)?(?:noon|midday|midnight))"
     rf"|(?P<hour>{_COUNT})(?:[:. ]?(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?| (?P<spoken>{_COUNT}))?)"
     r"(?P<oclock> ?o'? ?clock)?"

@@ -10,8 +10,9 @@ from progressive.marking.amounts import compare_amounts
 from progressive.marking.answers import Amount, Answer, Region, Relation, Sequence, Solutions, Time, Words
 from progressive.marking.clock import HALF_DAY
 from progressive.marking.conversion import convert
-from progressive.marking.equality import constant_ratio, equal
+from progressive.marking.equality import equal
 from progressive.marking.meaning import as_region
+from progressive.marking.relations import compare_regions, compare_relations
 from progressive.marking.rules import RIGHT, WRONG, Rules, best, right, undecided, worst, wrong
 from progressive.marking.settings import Form
 from progressive.marking.syntax import Kind, Node
@@ -19,7 +20,6 @@ from progressive.marking.verdicts import Mark, Verdict
 from progressive.marking.words import same_words
 
 _ORDER = wrong("Check the order.")
-_UNSOLVED = wrong("Finish solving, so that the letter stands alone on one side.")
 
 
 def compare(key: Answer, given: Answer, rules: Rules) -> Mark:
@@ -29,11 +29,12 @@ def compare(key: Answer, given: Answer, rules: Rules) -> Mark:
         mark = worst(*marks)
         return mark if mark.verdict is not Verdict.INCORRECT else wrong("Give one answer only.")
     if isinstance(key, Relation) or isinstance(given, Relation) or _is_rearranged(key, given):
-        return _compare_relations(key, given, rules)
+        return compare_relations(key, given, rules)
     if not _same_name(key.name, given.name):
         return wrong("Check which letter the question asks about.")
     if isinstance(key, Region) or isinstance(given, Region):
-        return _compare_regions(key, given, rules)
+        return compare_regions(key, given, rules)
+    key, given = _as_vector(key, given), _as_vector(given, key)
     match key, given:
         case Amount(), Amount():
             return compare_amounts(key, given, rules)
@@ -54,71 +55,24 @@ def _same_name(first: str, second: str) -> bool:
     return any(len(letter) != 1 for letter in letters) or letters[0] == letters[1]
 
 
+def _as_vector(answer: Answer, other: Answer) -> Answer:
+    """3i - j is (3, -1) where the other side is a vector."""
+    if not (isinstance(answer, Amount) and isinstance(other, Sequence) and other.style in ("()", "⟨⟩", "[]")):
+        return answer
+    j, k = sympy.symbols("j k")
+    if not answer.value.has(j, k) or len(other.items) > 3:
+        return answer
+    axes = (sympy.I, j, k)[: len(other.items)]
+    value = sympy.expand(answer.value)
+    parts = [value.coeff(axis) for axis in axes]
+    if sympy.expand(sum(part * axis for part, axis in zip(parts, axes, strict=True))) != value:
+        return answer
+    return Sequence(tuple(Amount(part, Node(Kind.CONSTANT)) for part in parts), "⟨⟩")
+
+
 def _is_rearranged(key: Answer, given: Answer) -> bool:
     is_formula = isinstance(key, Amount) and isinstance(given, Amount) and not key.value.is_number
     return is_formula and not _same_name(key.name, given.name)
-
-
-def _as_relation(answer: Answer) -> Relation | None:
-    if isinstance(answer, Amount) and answer.name:
-        return Relation(sympy.Symbol(answer.name) - answer.value, "=")
-    if isinstance(answer, Region) and isinstance(ray := answer.numbers, sympy.Interval):
-        letter = sympy.Symbol(answer.name)
-        if ray.end.is_infinite:
-            return Relation(letter - ray.start, ">" if ray.left_open else "≥")
-        if ray.start.is_infinite:
-            return Relation(ray.end - letter, ">" if ray.right_open else "≥")
-    return answer if isinstance(answer, Relation) else None
-
-
-def _compare_relations(key: Answer, given: Answer, rules: Rules) -> Mark:
-    first, second = _as_relation(key), _as_relation(given)
-    if first is None or second is None or first.sign != second.sign:
-        return WRONG
-    sides = [first.difference, second.difference]
-    if first.sign in "=≠":
-        sides = [side.as_numer_denom()[0] for side in sides]
-    ratio = constant_ratio(*sides) if all(side.free_symbols for side in sides) else None
-    if ratio is None or (first.sign in ">≥" and not ratio.is_positive):
-        return WRONG
-    is_solved = isinstance(key, Region) or (isinstance(key, Amount) and key.value.is_number)
-    if is_solved or (isinstance(key, Amount) and rules.demands.has_subject):
-        return _UNSOLVED
-    return RIGHT
-
-
-def _compare_regions(key: Answer, given: Answer, rules: Rules) -> Mark:
-    first, second = as_region(key), as_region(given)
-    if first is None or second is None:
-        return WRONG
-    wanted, typed = _ends(first.numbers), _ends(second.numbers)
-    if len(wanted) != len(typed):
-        return WRONG
-    plain = replace(rules, settings=replace(rules.settings, required_form=None))
-    end = Node(Kind.CONSTANT)
-    marks = [
-        compare_amounts(Amount(a, end, first.unit), Amount(b, end, second.unit), plain)
-        for (a, _), (b, _) in zip(wanted, typed, strict=True)
-        if not (a == b and a.is_infinite)
-    ]
-    mark = worst(*marks)
-    if mark.verdict is not Verdict.INCORRECT and [kind for _, kind in wanted] != [kind for _, kind in typed]:
-        return wrong("Check whether each end is included.")
-    return mark
-
-
-def _ends(numbers: sympy.Set) -> list[tuple[sympy.Expr, str]]:
-    """Each end of each piece from left to right, with its bracket."""
-    pieces = numbers.args if isinstance(numbers, sympy.Union) else (numbers,)
-    found = []
-    for piece in pieces:
-        if isinstance(piece, sympy.Interval):
-            found.append(
-                [(piece.start, "[("[bool(piece.left_open)]), (piece.end, "])"[bool(piece.right_open)])]
-            )
-        else:
-            found += [[(point, ".")] for point in piece]
-    return [end for piece in sorted(found, key=lambda piece: piece[0][0].evalf()) for end in piece]
 
 
 def _compare_times(key: Time, given: Time) -> Mark:
@@ -137,7 +91,7 @@ def _compare_solutions(key: Solutions, given: Answer, rules: Rules) -> Mark:
     wanted = [replace(item, name=item.name or key.name) for item in key.items]
     holds_points = any(isinstance(item, Sequence) for item in wanted)
     if isinstance(given, Sequence) and (not holds_points or isinstance(given.items[0], Sequence)):
-        is_array = rules.is_result and given.style == "[]"
+        is_array = rules.is_result and given.style in ("[]", "matrix")
         is_numbered = (
             given.style == "named" and len({item.name.partition("_")[0] for item in given.items}) == 1
         )
@@ -242,7 +196,7 @@ def _compare_sequences(key: Sequence, given: Answer, rules: Rules) -> Mark:
         if (
             as_region(key)
             and as_region(given)
-            and _compare_regions(key, given, rules).verdict is Verdict.CORRECT
+            and compare_regions(key, given, rules).verdict is Verdict.CORRECT
         ):
             return right("Use a round bracket next to infinity.")
         return wrong("Check the brackets: they say whether each end is included.")

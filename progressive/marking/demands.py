@@ -8,7 +8,7 @@ from functools import lru_cache
 from progressive.limits import QUESTION_CHARS
 from progressive.marking.parser import parse
 from progressive.marking.settings import Form
-from progressive.marking.syntax import Hints, Kind, Node, Unit
+from progressive.marking.syntax import NO_UNIT, Hints, Kind, Node, Unit
 from progressive.marking.units import scan_unit
 from progressive.marking.verdicts import Unreadable
 from progressive.marking.vocabulary import FUNCTIONS, ROOTS
@@ -24,14 +24,21 @@ _FORMS = {
 _WORK_OUT = re.compile(
     r"\b(?:work out|calculate|evaluate|compute|what is|what's|find the value)\b|= ?[?_□]*$"
 )
+# Where the task is to pick one of the question's values, the answer is rightly copied from it.
+_PICKS = (
+    r"\b(?:which|(?:larg|small|great|bigg|high|low)(?:er|est(?! terms))"
+    r"|least|median|mode|circle the|choose)\b"
+)
 _STYLE = re.compile(
-    r"\b(?:as|to|into) an? (decimal(?! place)|percent|mixed number|improper fraction|(?:\w+ )?fraction|ordinary number)"
+    r"\b(?:as|to|into) an? (decimal(?! place)|percent|mixed number"
+    r"|improper fraction|(?:\w+ )?fraction|ordinary number)"
 )
 _REWRITE = re.compile(
     r"\b(?:write|express|convert|change|simplify|reduce) (.{1,80}?)(?: (?:as|in|into|to)\b|\.?$)", re.I
 )
 _ASKED_UNIT = re.compile(
-    r"\b(?:how many|answer in|, in|(?:convert|change) [^.?]{1,40}? (?:in)?to)(?= )|\bin(?=(?: \S+){1,3}[.?]?$)"
+    r"\b(?:how many|answer in|, in|(?:convert|change) [^.?]{1,40}? (?:in)?to)(?= )"
+    r"|\bin(?=(?: \S+){1,3}[.?]?$)"
 )
 _MATHS_WORDS = "|".join((*FUNCTIONS, *ROOTS, "pi"))
 _PROSE = re.compile(
@@ -47,7 +54,7 @@ class Demands:
     expressions: frozenset[object] = frozenset()  # the shapes of the question's own maths
     forms: tuple[Form, ...] = ()
     style: str = ""  # "decimal", "percent", "fraction", "mixed number" or "improper fraction"
-    unit: Unit = Unit()
+    unit: Unit = NO_UNIT
     works_out: bool = False
     simplifies: bool = False
     is_algebra: bool = False
@@ -70,7 +77,7 @@ def demands_of(question: str, decimal_comma: bool) -> Demands:
 
     style = _STYLE.search(lower)
     return Demands(
-        expressions=_expressions(question, Hints(decimal_comma)),
+        expressions=frozenset() if says(_PICKS) else _expressions(question, Hints(decimal_comma)),
         forms=tuple(form for form, pattern in _FORMS.items() if says(pattern)),
         style=re.sub(r"^(?!improper)\w+ fraction", "fraction", style[1]).replace("ordinary number", "decimal")
         if style
@@ -82,13 +89,14 @@ def demands_of(question: str, decimal_comma: bool) -> Demands:
             r"\b(?:simplify|expand|factori[sz]e|expression|in terms of|differentiate|integrate)\b"
         ),
         is_ordered=says(
-            r"\b(?:order|ascending|descending|sequence|respectively|terms(?! of)|\w+est to \w+est|next \w+ numbers)\b"
+            r"\b(?:order|ascending|descending|sequence|respectively|terms(?! of)"
+            r"|\w+est to \w+est|next \w+ numbers)\b"
         )
         and not says(r"\b(?:any|either) order|in order to|lowest terms"),
         has_subject=says(
             r"\bsubject\b|\bin terms of\b|\bsolve\b.* for [a-z]\b|\brearrange\b|\bform [a-z] ?="
         ),
-        about_percent=says(r"%|per ?cent"),
+        about_percent=says(r"percentage|\b(?:what|the|a|in|as|many) (?:per ?cent|%)"),
         about_ratio=says(r"\b(?:ratios?|scale|odds)\b"),
         about_time=says(r"\b(?:time|clock|when|arrives?|leaves?|starts?|ends?|finish\w*)\b"),
     )
@@ -134,4 +142,4 @@ def _asked_unit(question: str) -> Unit:
         scanned = words and scan_unit(words[0], 0, Hints(), after_lone_number=True)
         if scanned and scanned[0].powers and not scanned[0].label and len(scanned[0].text) > 1:
             found.add(scanned[0])
-    return found.pop() if len(found) == 1 else Unit()
+    return found.pop() if len(found) == 1 else NO_UNIT

@@ -84,7 +84,7 @@ def _is_nonzero(number: Expr, digits: int = ANSWER_CHARS + 100) -> bool:
 def _prove_zero(difference: Expr) -> bool:
     if sympy.expand(difference) == 0:
         return True
-    # A proof for positive letters is enough unless an expression changes its rule part way, as |x - 900| does.
+    # Negative letters have been sampled. Proofs are for positive ones, where the laws of logs hold.
     positive, _ = sympy.posify(difference)
     for rewrite in (
         lambda value: sympy.expand(sympy.radsimp(sympy.sqrtdenest(value))),

@@ -16,7 +16,10 @@ _NUMERALS = (Kind.NUMBER, Kind.MIXED, Kind.SCALED, Kind.COMPOUND)
 def form_problem(given: Amount, key: Amount, form: Form | None) -> str:
     """What to tell someone whose value is right and whose form is not; else nothing."""
     if form == Form.LOWEST_TERMS:
-        if given.node.unsigned.places and key.node.unsigned.kind in (Kind.QUOTIENT, Kind.MIXED):
+        is_decimal = given.node.unsigned.kind is Kind.NUMBER and (
+            given.node.unsigned.places != 0 or given.unit.text == "%"
+        )
+        if is_decimal and key.node.unsigned.kind in (Kind.QUOTIENT, Kind.MIXED):
             return "Right value, but write it as a fraction in lowest terms."
         if not is_in_lowest_terms(given.node):
             return "Right value, not in lowest terms."
@@ -48,12 +51,16 @@ def is_in_lowest_terms(node: Node) -> bool:
             top, bottom = (int(child.value) for child in part.children[1:])
             if top >= bottom or gcd(top, bottom) != 1:
                 return False
-        elif part.kind is Kind.QUOTIENT and not _is_reduced(*part.children):
+        elif (part.kind is Kind.QUOTIENT and not _is_reduced(*part.children)) or (
+            part.kind is Kind.ROOT and _hides_a_square(part)
+        ):
             return False
-        elif part.kind is Kind.ROOT and (radicand := part.children[0].bare).is_whole:
-            if expression(part).as_coeff_Mul()[0] != 1 and radicand.value > 1:
-                return False
     return True
+
+
+def _hides_a_square(root: Node) -> bool:
+    radicand = root.children[0].bare
+    return radicand.is_whole and radicand.value > 1 and expression(root).as_coeff_Mul()[0] != 1
 
 
 def _is_reduced(numerator: Node, denominator: Node) -> bool:

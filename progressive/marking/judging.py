@@ -13,6 +13,7 @@ from progressive.marking.comparison import compare
 from progressive.marking.demands import demands_of, shape
 from progressive.marking.equality import Unproven
 from progressive.marking.expressions import TooLarge
+from progressive.marking.forms import is_finished
 from progressive.marking.meaning import interpret
 from progressive.marking.parser import drop_lead_in, parse
 from progressive.marking.rules import RIGHT, WRONG, Rules, best, undecided, wrong
@@ -21,6 +22,7 @@ from progressive.marking.syntax import Hints, Kind, Node, Unit
 from progressive.marking.verdicts import Mark, Unreadable, Verdict
 
 _ATTACHED_LETTERS = re.compile(r"\d[a-zA-Z]")
+_ARITHMETIC = (Kind.SUM, Kind.PRODUCT, Kind.QUOTIENT, Kind.POWER)
 _CLOCK = re.compile(r"(?:1?\d|2[0-3]):[0-5]\d(?::[0-5]\d)?")
 
 
@@ -95,14 +97,19 @@ def _judge_one(expected: str, given: str, rules: Rules) -> Mark:
 
 
 def _judge_words(expected: str, key_tree: Node, given: str) -> Mark | None:
-    """Mark against a key that is words or the letter of a choice."""
-    if key_tree.kind is not Kind.WORDS and len(key_tree.bare.text) != 1:
+    """Mark against a key that is words, a position such as "3rd", or the letter of a choice."""
+    if key_tree.kind not in (Kind.WORDS, Kind.MEASURE) and key_tree.bare.kind not in (
+        Kind.SYMBOL,
+        Kind.CONSTANT,
+    ):
         return None
     key, typed = _plain_text(expected), _plain_text(given)
     if not typed or len(given) > ANSWER_CHARS:
         return None
     if (letter := words.choice_of(key)) and (other := words.choice_of(typed)):
         return RIGHT if letter == other else WRONG
+    if (position := words.position_of(key)) and position == words.position_of(typed):
+        return RIGHT
     if key_tree.kind is not Kind.WORDS:
         return None
     if words.same_words(key, typed) or words.same_words(clean(expected).text, clean(given).text):
@@ -125,7 +132,7 @@ def _judge_read(expected: str, key_tree: Node, key: Answer, given: str, rules: R
         decimal_comma=rules.settings.decimal_comma and not rules.is_result,
         variables=_variables(key_tree, key),
         has_unit=rules.required_unit is not None or any(_units(key_tree)),
-        is_list=isinstance(key, Solutions | Sequence),
+        is_list=isinstance(key, Solutions) or (isinstance(key, Sequence) and key.style != "ratio"),
     )
     if mark := _judge_clock(expected, key, given, rules):
         return mark
@@ -194,7 +201,12 @@ def _is_copied(tree: Node, key_tree: Node, rules: Rules) -> bool:
     if not rules.demands.expressions or (rules.is_result and not tree.symbols):
         return False
     typed, wanted = ({shape(node), shape(_last_side(node))} for node in (tree, key_tree))
-    return bool(typed & rules.demands.expressions) and not wanted & rules.demands.expressions
+    if not typed & rules.demands.expressions:
+        return False
+    # A teacher may leave the sum itself as the key. A student still has to work it out.
+    last = _last_side(tree)
+    is_sum = rules.demands.works_out and not is_finished(last) and last.bare.kind in _ARITHMETIC
+    return not wanted & rules.demands.expressions or (is_sum and not last.symbols)
 
 
 def _last_side(tree: Node) -> Node:

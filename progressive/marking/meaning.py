@@ -20,7 +20,7 @@ from progressive.marking.conversion import convert, settle
 from progressive.marking.equality import equal
 from progressive.marking.expressions import expression
 from progressive.marking.rounding import round_to
-from progressive.marking.syntax import Kind, Node, Unit
+from progressive.marking.syntax import NO_UNIT, Kind, Node, Unit
 from progressive.marking.verdicts import Unreadable
 from progressive.marking.words import Hedged
 
@@ -42,6 +42,8 @@ def interpret(tree: Node) -> Answer:
             return _listed([interpret(child) for child in node.children], node.text)
         case Kind.BRACKETS if node.text == "{}":
             return _listed([interpret(child) for child in node.children], node.text)
+        case Kind.BRACKETS if node.text in ("()", "[]") and _holds_rows(node):
+            return Sequence(tuple(_sequence(row, "matrix") for row in node.children), "matrix")
         case Kind.BRACKETS:
             return _sequence(node, node.text)
         case Kind.MATRIX:
@@ -87,6 +89,12 @@ def as_region(answer: Answer) -> Region | None:
     return None
 
 
+def _holds_rows(node: Node) -> bool:
+    return all(
+        row.kind is Kind.BRACKETS and row.text == node.text and not row.is_group for row in node.children
+    )
+
+
 def _is_real(amount: Amount) -> bool:
     return bool(amount.value.is_number and amount.value.is_extended_real)
 
@@ -102,7 +110,7 @@ def _region(node: Node) -> Region:
 def _amount(node: Node, plus_minus: int = 0) -> Amount:
     node = node.bare
     if node.kind is Kind.MEASURE:
-        return Amount(expression(node.children[0], plus_minus), node.children[0], node.unit or Unit())
+        return Amount(expression(node.children[0], plus_minus), node.children[0], node.unit or NO_UNIT)
     if node.kind is not Kind.COMPOUND:
         return Amount(expression(node, plus_minus), node)
     first, *rest = (_amount(part) for part in node.children)
@@ -119,7 +127,7 @@ def _amount(node: Node, plus_minus: int = 0) -> Amount:
 
 
 def _with_unit(answer: Answer, unit: Unit) -> Answer:
-    return replace(answer, unit=unit) if isinstance(answer, Amount) and answer.unit == Unit() else answer
+    return replace(answer, unit=unit) if isinstance(answer, Amount) and answer.unit == NO_UNIT else answer
 
 
 def _sequence(node: Node, style: str) -> Sequence:
@@ -152,7 +160,7 @@ def _listed(items: list[Answer], joiner: str) -> Answer:
 def _combined(items: list[Answer], joiner: str) -> Region | None:
     regions = [region for item in items if (region := as_region(item))]
     names = {region.name for region in regions} - {""}
-    units = {region.unit for region in regions} - {Unit()}
+    units = {region.unit for region in regions} - {NO_UNIT}
     if len(regions) != len(items) or len(names) > 1 or len(units) > 1:
         return None
     sets = [region.numbers for region in regions]
@@ -160,7 +168,7 @@ def _combined(items: list[Answer], joiner: str) -> Region | None:
     # A comma means "and" in "x > 1, x < 3" and "or" in "x < 1, x > 3".
     is_union = joiner == "or" or (joiner != "and" and common.is_empty)
     return Region(
-        sympy.Union(*sets) if is_union else common, next(iter(units), Unit()), next(iter(names), "")
+        sympy.Union(*sets) if is_union else common, next(iter(units), NO_UNIT), next(iter(names), "")
     )
 
 

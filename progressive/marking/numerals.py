@@ -54,7 +54,8 @@ _PERIOD = re.compile(
 _GOES_ON = re.compile(r" ?\.\.\.+| (?:recurring|repeating)\b|r\b(?! ?\d)")
 _EXPONENT = re.compile(r"[eE]([-+]?)(\d+)(?![\d.])")
 _MIXED = re.compile(
-    r"(\d+)(?:(?: | and | & |_)(\d+) ?/ ?(\d+)(?![\d^!]|[.,]\d)|(?: | and )?\\frac ?\{ ?(\d+) ?\} ?\{ ?(\d+) ?\}(?!\^))"
+    r"(\d+)(?:(?: | and | & |_)(\d+) ?/ ?(\d+)(?![\d^!]|[.,]\d)"
+    r"|(?: | and )?\\frac ?\{ ?(\d+) ?\} ?\{ ?(\d+) ?\}(?!\^))"
 )
 _WORD = re.compile(r"[ -]?([a-zA-Z]+)")
 
@@ -68,7 +69,9 @@ def scan_digits(
         if parts[1] < parts[2] or (mixed[2] and len(mixed[2]) != 3):
             return Node(Kind.MIXED, tuple(whole(part) for part in parts)), mixed.end()
     pattern = _COMMA if hints.decimal_comma else _POINT if commas_group else _UNGROUPED
-    match = pattern.match(text, start)
+    # A raised dot is a decimal point in 0·3, and multiplies in 2·3·5 and 3·10^4.
+    multiplies = text.count("·") > 1 or "^" in text or hints.decimal_comma
+    match = pattern.match(text.replace("·", "×") if multiplies else text, start)
     assert match, "every part of the pattern is optional"
     digits, decimals = re.sub(r"\D", "", match["whole"]), (match["decimals"] or "").replace(" ", "")
     end = match.end()
@@ -163,8 +166,8 @@ def _part(text: str, start: int) -> tuple[tuple[Node, Node], int] | None:
     if not (first := _WORD.match(text, start)):
         return None
     name = first[1].lower()
-    if name == "half":
-        return (whole(1), whole(2)), first.end()
+    if name in ("half", "quarter"):
+        return (whole(1), whole(_DENOMINATORS[name])), first.end()
     count = 1 if name in ("a", "an") else COUNTS.get(name)
     second = _WORD.match(text, first.end())
     if count is None or not second or (count >= 20 and not second[1].endswith("s")):

@@ -3,25 +3,27 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 from typing import Any
 
-from lark import Lark, Token, Transformer, UnexpectedToken
+from lark import Lark, Token, UnexpectedToken
 from lark.lexer import Lexer
 
 from progressive.limits import ANSWER_CHARS, ANSWER_NESTING
 from progressive.marking import words
+from progressive.marking.builder import Builder
 from progressive.marking.cleaning import Source, clean
 from progressive.marking.clock import read_time
-from progressive.marking.scanner import Lexeme, UnknownWord, scan
-from progressive.marking.syntax import Hints, Kind, Node, Unit, whole
+from progressive.marking.letters import UnknownWord
+from progressive.marking.scanner import scan
+from progressive.marking.syntax import Hints, Kind, Node, Unit
+from progressive.marking.tape import Lexeme
 from progressive.marking.units import SUBDIVISIONS
 from progressive.marking.verdicts import Unreadable
 
 NO_HINTS = Hints()
 
 _DEEPEST_TREE = 5 * ANSWER_NESTING + 10  # a bracket may hold a sum of signed products of powers
-_INTERVALS = ("()", "[]", "(]", "[)")
+_ROWS = re.compile(r"^[\[(]([^\[\]();]+(?:;[^\[\]();]+)+)[\])]$")
 _PLAIN_WORDS = re.compile(r"(?:[^\W_]|[ '\",;&.()\[\]!-])+")
 
 
@@ -38,6 +40,9 @@ def parse(typed: str, hints: Hints = NO_HINTS, longest: int = ANSWER_CHARS) -> N
     if hedge and re.search(r"\d", source.text):
         raise words.Hedged("Give one definite answer.", source.origins[hedge.start()])
     drop_lead_in(source)
+    source.substitute(words.CHANGE_OF, lambda match: f"{match[2]} {match[1]}")
+    if not hints.decimal_comma:
+        source.substitute(_ROWS, _nested_rows)
     if not hints.variables and (time := read_time(source.text)):
         return time
     try:
@@ -56,13 +61,21 @@ def drop_lead_in(source: Source) -> None:
         source.replace(0, lead_in.end(), "")
 
 
+def _nested_rows(match: re.Match[str]) -> str:
+    """Write [1 2; 3 4] as [[1, 2], [3, 4]]."""
+    rows = [row.split(",") if "," in row else row.split() for row in match[1].split(";")]
+    if len(rows[0]) < 2 or len({len(row) for row in rows}) > 1 or re.search(r" [-+×/] ", match[1]):
+        return match[0]
+    return "[" + ", ".join(f"[{', '.join(cell.strip() for cell in row)}]" for row in rows) + "]"
+
+
 def _parse_maths(source: Source, hints: Hints) -> Node:
     lexemes = scan(source, hints)
     if letters := _units_that_are_letters(lexemes):
         lexemes = scan(source, replace(hints, variables=hints.variables | letters))
     _complete_last_unit(lexemes)
     try:
-        tree: Node = _PARSER.parse(lexemes)  # type: ignore[arg-type, assignment]
+        tree: Node = _PARSER.parse(lexemes)  # type: ignore[assignment]
     except UnexpectedToken as error:
         raise _explain(error.token, lexemes, source) from None
     level = [tree]
@@ -131,158 +144,4 @@ class _Scanned(Lexer):
             yield token
 
 
-def _nodes(items: list[Any]) -> list[Node]:
-    return [item.value if isinstance(item, Token) else item for item in items]
-
-
-def _join(kind: Kind, children: list[Node], text: str = "") -> Node:
-    return Node(kind, tuple(children), text, children[0].position)
-
-
-def _side_by_side(factors: list[Node]) -> Node:
-    for left, right in pairwise(factors):
-        first = right.children[0] if right.kind is Kind.POWER else right
-        if first.kind in (Kind.NUMBER, Kind.MIXED) and left.kind is not Kind.BRACKETS:
-            if left.kind is Kind.SYMBOL:
-                raise Unreadable("Put the number before the letter, or use ^ for a power.", first.position)
-            raise Unreadable(
-                "Two numbers are side by side. Put a sign or a comma between them.", first.position
-            )
-    return factors[0] if len(factors) == 1 else _join(Kind.PRODUCT, factors)
-
-
-def _apply(function: Node, arguments: list[Node]) -> Node:
-    power, *base = function.children
-    arguments = [*arguments, *base]
-    allowed = {"log": (1, 2), "pow": (2,)}.get(function.text, (1,))
-    if len(arguments) not in allowed:
-        raise Unreadable(f"Check what is inside the brackets of {function.text}.", function.position)
-    if function.text == "pow":
-        return _join(Kind.POWER, [Node(Kind.BRACKETS, (arguments[0],), "()"), arguments[1]])
-    call = replace(function, children=tuple(arguments))
-    return call if power.value == 1 else _join(Kind.POWER, [call, power])
-
-
-class _Builder(Transformer[Token, Node]):
-    """One method for each rule of grammar.lark."""
-
-    def leaf(self, items: list[Any]) -> Node:
-        return _nodes(items)[0]
-
-    def alternatives(self, items: list[Any]) -> Node:
-        return _join(Kind.LIST, items[::2], "or")
-
-    def listing(self, items: list[Any]) -> Node:
-        return _join(Kind.LIST, items[::2], items[-2].value.text)
-
-    def statement(self, items: list[Any]) -> Node:
-        return _join(Kind.RELATION, items[::2], "".join(sign.value.text for sign in items[1::2]))
-
-    def bound(self, items: list[Any]) -> Node:
-        sign, side = _nodes(items)
-        if sign.text in "=≈":
-            return side
-        return _join(Kind.RELATION, [Node(Kind.SYMBOL, position=sign.position), side], sign.text)
-
-    def sets(self, items: list[Any]) -> Node:
-        return _join(Kind.SETS, items[::2], items[1].value.text)
-
-    def ratio(self, items: list[Any]) -> Node:
-        return _join(Kind.RATIO, items[::2])
-
-    def remainder(self, items: list[Any]) -> Node:
-        return _join(Kind.REMAINDER, items[::2])
-
-    def compound(self, items: list[Any]) -> Node:
-        return _join(Kind.COMPOUND, items)
-
-    def measure(self, items: list[Any]) -> Node:
-        amount, suffix = _nodes(items)
-        return replace(suffix, children=(amount,), position=amount.position)
-
-    scaled = measure
-
-    def sum(self, items: list[Any]) -> Node:
-        terms = [self.signed(items[index : index + 2]) for index in range(1, len(items), 2)]
-        return _join(Kind.SUM, [items[0], *terms])
-
-    def signed(self, items: list[Any]) -> Node:
-        sign, operand = _nodes(items)
-        return Node(Kind.SIGNED, (operand,), sign.text, sign.position)
-
-    def times(self, items: list[Any]) -> Node:
-        left, _, right = items
-        factors = left.children if left.kind is Kind.PRODUCT and left.text else (left,)
-        return _join(Kind.PRODUCT, [*factors, right], "×")
-
-    def divide(self, items: list[Any]) -> Node:
-        top, sign, bottom = _nodes(items)
-        if top.kind is Kind.SIGNED:
-            return replace(top, children=(self.divide([top.children[0], sign, bottom]),))
-        is_coefficient = top.kind is Kind.NUMBER and bottom.kind is Kind.PRODUCT and not bottom.text
-        if is_coefficient and sign.text == "/" and bottom.children[0].kind is Kind.NUMBER:
-            # 1/2x is half of x, although x/2y is x over 2y.
-            return _join(
-                Kind.PRODUCT, [_join(Kind.QUOTIENT, [top, bottom.children[0]], "/"), *bottom.children[1:]]
-            )
-        return _join(Kind.QUOTIENT, [top, bottom], sign.text)
-
-    def product(self, items: list[Any]) -> Node:
-        return _side_by_side(items)
-
-    def application(self, items: list[Any]) -> Node:
-        return _apply(items[0].value, [_side_by_side(items[1:])])
-
-    def call(self, items: list[Any]) -> Node:
-        return _apply(items[0].value, list(items[1].children))
-
-    def power(self, items: list[Any]) -> Node:
-        return _join(Kind.POWER, items[::2])
-
-    def postfix(self, items: list[Any]) -> Node:
-        operand, sign = _nodes(items)
-        if sign.text == operand.text == "factorial":
-            raise Unreadable("Use one ! for a factorial, and none otherwise.", sign.position)
-        return _join(Kind.CALL, [operand], sign.text)
-
-    def pair(self, items: list[Any]) -> Node:
-        command, *arguments = _nodes(items)
-        for argument in arguments:
-            if not argument.is_group:
-                raise Unreadable("One value belongs in these brackets.", argument.position)
-        children = tuple(argument.children[0] for argument in arguments)
-        if command.text == "binom":
-            return Node(Kind.CALL, children, "binomial", command.position)
-        return Node(Kind.QUOTIENT, children, "/", command.position)
-
-    def root(self, items: list[Any]) -> Node:
-        sign, radicand = _nodes(items)
-        return Node(Kind.ROOT, (radicand, whole(int(sign.text))), position=sign.position)
-
-    def row(self, items: list[Any]) -> Node:
-        return _join(Kind.LIST, items[::2], ",")
-
-    def matrix(self, items: list[Any]) -> Node:
-        rows = items[1::2]
-        for row in rows:
-            if len(row.children) != len(rows[0].children):
-                raise Unreadable("Each row of a matrix needs the same number of entries.", row.position)
-        return _join(Kind.MATRIX, rows)
-
-    def brackets(self, items: list[Any]) -> Node:
-        opening, *inside, closing = _nodes(items)
-        pair = opening.text + closing.text
-        if inside and inside[0].kind is Kind.LIST and inside[0].text == ",":
-            inside = list(inside[0].children)
-        if pair == "||" and len(inside) == 1:
-            return Node(Kind.CALL, tuple(inside), "abs", opening.position)
-        if not inside and pair in ("{}", "[]"):
-            return Node(Kind.NAMED_SET, (), "∅", opening.position)
-        if not inside:
-            raise Unreadable("These brackets are empty.", opening.position)
-        if pair not in ("()", "[]", "{}", "⟨⟩") and not (pair in _INTERVALS and len(inside) == 2):
-            raise Unreadable("This bracket does not match the one that it closes.", closing.position)
-        return Node(Kind.BRACKETS, tuple(inside), pair, opening.position)
-
-
-_PARSER = Lark.open("grammar.lark", rel_to=__file__, parser="lalr", lexer=_Scanned, transformer=_Builder())
+_PARSER = Lark.open("grammar.lark", rel_to=__file__, parser="lalr", lexer=_Scanned, transformer=Builder())

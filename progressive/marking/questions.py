@@ -3,13 +3,11 @@
 import re
 
 from progressive.limits import QUESTION_CHARS
+from progressive.marking.numerals import COUNTS
 from progressive.marking.settings import MOST_DIGITS, MarkingSettings
+from progressive.marking.words import ORDINALS
 
-_COUNTS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen".split()
-)  # noqa: SIM905
-_ORDINALS = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
-_NUMBERS = {word: n for words in (_COUNTS, _ORDINALS) for n, word in enumerate(words)} | {"a": 1, "no": 0}
+_NUMBERS = COUNTS | {word: n for n, word in enumerate(ORDINALS, 1)} | {"a": 1, "no": 0}
 _COUNT = rf"(?<![\w.])(\d{{1,3}}|{'|'.join(_NUMBERS)})(?:st|nd|rd|th)?(?: ?\(\d+\))?[ -]?"
 
 _POWERS = {
@@ -70,7 +68,7 @@ def _is_request(before: str, after: str, question: str) -> bool:
         return False
     if _ABOUT_ANSWER.search(before[-60:]):
         return True
-    if _BOUNDS.search(question) or _DESCRIBES.search(before) and not _ASKS.search(before):
+    if _BOUNDS.search(question) or (_DESCRIBES.search(before) and not _ASKS.search(before)):
         return False
     if condition := _CONDITION.search(before):
         clause = condition[0]

@@ -4,7 +4,8 @@ import re
 
 _DIGITS = r"\d+(?:(?:,|\{,\}|,\\!|\\,)\d{3}(?!\d))*"
 _NUMBER = re.compile(
-    rf"(?:(?<![\w)])[-−])?(?:\\[dt]?frac\{{\d+\}}\{{\d+\}}|(?<![\w.^])(?:\d+ (?=\d+/\d))?(?:{_DIGITS}(?:\.\d+)?|\.\d+)"
+    rf"(?:(?<![\w)])[-−])?(?:\\[dt]?frac\{{\d+\}}\{{\d+\}}"
+    rf"|(?<![\w.^])(?:\d+ (?=\d+/\d))?(?:{_DIGITS}(?:\.\d+)?|\.\d+)"
     r"(?:/\d+|[eE][-+]?\d+| ?(?:[x×*]|\\times) ?10\^\{?-?\d+\}?| (?:thousand|[mb]illion|trillion)\b)?)"
 )
 _STATED = re.compile(

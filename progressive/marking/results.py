@@ -11,7 +11,7 @@ from progressive.marking.meaning import interpret
 from progressive.marking.parser import parse
 from progressive.marking.rounding import places_asked, round_to, write_decimal
 from progressive.marking.settings import MarkingSettings
-from progressive.marking.syntax import Hints, Kind, Unit
+from progressive.marking.syntax import NO_UNIT, Hints, Kind
 from progressive.marking.typeset import typeset
 from progressive.marking.verdicts import Unreadable
 from progressive.program.execution import Value
@@ -64,6 +64,6 @@ def _round_piece(piece: str, settings: MarkingSettings, *, is_exact: bool) -> tu
         size = write_decimal(abs(imaginary), places_asked(imaginary, settings) or 0)
         return f"{text} {'+' if imaginary > 0 else '-'} {size}*i", False
     unchanged = round_to(real, places) == real
-    if amount.unit != Unit():
+    if amount.unit != NO_UNIT:
         text = f"{amount.unit.sign}{text} {amount.unit.text}".strip()
     return text, unchanged

@@ -44,6 +44,9 @@ class Unit:
     could_be_letters: bool = field(default=False, compare=False)  # the m of 5m
 
 
+NO_UNIT = Unit()
+
+
 @dataclass(frozen=True)
 class Node:
     kind: Kind

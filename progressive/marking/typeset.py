@@ -3,7 +3,7 @@
 import re
 
 from progressive.marking.cleaning import GREEK
-from progressive.marking.syntax import Kind, Node, Unit
+from progressive.marking.syntax import NO_UNIT, Kind, Node, Unit
 
 _SIGNS = {letter: rf"\{name} " for name, letter in GREEK.items()} | {
     "π": r"\pi ", "∞": r"\infty ", "±": r"\pm ", "∓": r"\mp ", "≤": r"\le ", "≥": r"\ge ", "≠": r"\ne ",
@@ -60,7 +60,7 @@ def _latex(node: Node, comma: str) -> str:
             rows = r" \\ ".join(" & ".join(_latex(cell, comma) for cell in row.children) for row in children)
             return rf"\begin{{pmatrix}}{rows}\end{{pmatrix}}"
         case Kind.MEASURE:
-            return _measure(parts[0], node.unit or Unit())
+            return _measure(parts[0], node.unit or NO_UNIT)
         case Kind.COMPOUND:
             return r"\ ".join(parts)
         case Kind.RATIO:

@@ -7,11 +7,13 @@ from difflib import get_close_matches
 from progressive.marking.cleaning import GREEK
 from progressive.marking.numerals import COUNTS, SCALES
 from progressive.marking.syntax import Hints, Unit
+from progressive.marking.vocabulary import FUNCTIONS, joins_names
 from progressive.marking.words import NOT_LABELS, is_word, label_of
 
 # Pint's name: the other spellings. Those of three letters or more may also take an s.
 _SPELLINGS = {
-    "millimeter": "mm mms", "centimeter": "cm cms", "decimeter": "dm", "meter": "m mtr", "kilometer": "km kms",
+    "millimeter": "mm mms", "centimeter": "cm cms", "decimeter": "dm", "meter": "m mtr",
+    "kilometer": "km kms",
     "micrometer": "μm micron", "nanometer": "nm", "inch": 'in ins inches "', "foot": "ft feet '",
     "yard": "yd yds", "mile": "mi", "hectare": "ha", "acre": "",
     "milligram": "mg", "gram": "g gm gms gramme", "kilogram": "kg kgs kilo kilogramme", "tonne": "t",
@@ -20,7 +22,8 @@ _SPELLINGS = {
     "gallon": "gal", "quart": "qt", "pint": "", "cup": "",
     "millisecond": "ms", "second": "s sec", "minute": "min", "hour": "h hr hrs", "day": "", "week": "wk wks",
     "fortnight": "", "month": "", "year": "yr yrs annum", "decade": "", "century": "centuries",
-    "degree": "° deg", "radian": "rad", "degC": "celsius centigrade", "degF": "fahrenheit", "kelvin": "K",
+    "degree": "° deg", "radian": "rad", "degC": "celsius centigrade C", "degF": "fahrenheit F",
+    "kelvin": "K",
     "newton": "N", "kilonewton": "kn", "joule": "J", "kilojoule": "kj", "calorie": "cal",
     "kilocalorie": "kcal", "watt": "W", "kilowatt": "kw", "megawatt": "", "kilowatt_hour": "kwh", "volt": "V",
     "ampere": "A amp", "ohm": "Ω", "pascal": "pa", "kilopascal": "kpa", "hertz": "hz", "kilohertz": "khz",
@@ -63,7 +66,8 @@ SUBDIVISIONS = {
 
 _PIECE = re.compile(
     r" ?(?:(?P<phrase>per ?cent(?:age)?\b|(?:°|deg(?:ree)?s?) ?(?:c|f|celsius|centigrade|fahrenheit)\b"
-    r"|pounds? sterling\b|us dollars?\b)|(?P<word>[^\W\d_]+|[%‰°'\"$£€¥₹¢])|(?P<per>/)|(?P<dot>[.·×-](?= ?[a-z])))",
+    r"|pounds? sterling\b|us dollars?\b)"
+    r"|(?P<word>[^\W\d_]+|[%‰°'\"$£€¥₹¢])|(?P<per>/)|(?P<dot>[.·×-](?= ?[a-z])))",
     re.IGNORECASE,
 )
 _POWER = re.compile(
@@ -106,9 +110,9 @@ def scan_unit(text: str, start: int, hints: Hints, *, after_lone_number: bool) -
     if len(words) == 1 and len(words[0]) == 1 and letters and not hints.has_unit:
         attached = text[start] != " "
         compound = text[end:].lstrip()[:1].isdecimal()
-        if words[0] in "cpt" or (
-            attached and not compound and not (after_lone_number and words[0] in "mglL")
-        ):
+        is_pence = words[0] == "p" and text[max(start - 2, 0) : start].isdecimal() and start > 1
+        is_common = after_lone_number and (words[0] in "mglL" or is_pence)
+        if not is_common and (words[0] in "cptCF" or (attached and not compound)):
             return None
     present = tuple(sorted((name, power) for name, power in powers.items() if power))
     return Unit(present, label_of(label), text[start:end].strip(), could_be_letters=letters), end
@@ -134,7 +138,7 @@ def _scan_pieces(text: str, start: int, hints: Hints) -> tuple[Counter[str], lis
         if piece["dot"]:
             if end == start and not waiting:
                 break
-        elif piece["per"] or lower == "per" or (end > start and _means_per(lower, text, index)):
+        elif piece["per"] or lower == "per" or _means_per(lower, text, index):
             sign, waiting = -1, True
         elif lower in ("square", "sq", "cubic", "cu") and _names_unit(text, index):
             dimension, waiting = 2 if lower[0] == "s" else 3, True
@@ -144,7 +148,8 @@ def _scan_pieces(text: str, start: int, hints: Hints) -> tuple[Counter[str], lis
             end = index
         elif name and (waiting or not _is_english(lower, text, index, bool(label), bool(powers))):
             power = _POWER.match(text, index)
-            if power and (not power[3] or name in _LENGTHS or (powers and name in ("second", "hour"))):
+            takes_digit = (name in _LENGTHS and word.isalpha()) or (powers and name in ("second", "hour"))
+            if power and (not power[3] or takes_digit):
                 dimension *= int(power[1] or power[3]) if not power[2] else 2 if power[2][0] == "s" else 3
                 index = power.end()
             if name == "millisecond" and dimension < 0:
@@ -190,7 +195,12 @@ def _is_english(word: str, text: str, index: int, has_label: bool, has_unit: boo
 def _is_label(word: str, lower: str, *, attached: bool, first: bool, hints: Hints) -> bool:
     if not word.isalpha() or lower in NOT_LABELS or lower in SCALES or lower in COUNTS or lower in GREEK:
         return False
-    if re.search("sqrt|^pi.?$|^.pi$|^(?:arc)?(?:sin|cos|tan|log|ln|sec|cot)h?[xyzt]?$", lower):
+    if (
+        lower in FUNCTIONS
+        or "sqrt" in lower
+        or joins_names(word, hints.variables)
+        or (attached and word == "cost")
+    ):
         return False
     if attached:
         return len(word) > 3 and is_word(word, hints.variables)

@@ -63,3 +63,9 @@ CONSTANTS = {"pi": "π"} | GREEK
 EMBEDDED = re.compile(
     "|".join(sorted((*FUNCTIONS, *ROOTS, *CONSTANTS), key=len, reverse=True)), re.IGNORECASE
 )
+
+
+def joins_names(run: str, variables: frozenset[str]) -> bool:
+    """Whether letters are names run together, like "xsinx" and "pir". "cost" and "pigs" are words."""
+    rest = EMBEDDED.sub("", run)
+    return run in ("sint", "tant") or (rest != run and set(rest) <= variables | set("xyzθrhABC"))

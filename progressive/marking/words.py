@@ -15,40 +15,49 @@ def word_set(words: str) -> frozenset[str]:
 
 # These change what a number means, so they are never taken for the name of what is being counted.
 NOT_LABELS = word_set(
-    "and or nor but not no never than times plus minus negative positive over under above below between to "
-    "squared cubed square cubic factorial root roots sqrt power point divided multiplied doubled halved tripled "
-    "double twice half add subtract take recurring repeating remainder rem pi pie infinity inf is isn was equals "
-    "equal wrong incorrect false unless except if else otherwise upwards onwards onward max min maximum minimum "
-    "least most nearly almost something odd negated inverse reciprocal sin cos tan log ln exp gross score "
-    "pairs permille mille zillion gazillion quintillion am pm base mod modulo"
+    "and or nor but not no never than times plus minus negative positive over under above below between "
+    "to squared cubed square cubic factorial root roots sqrt power point divided multiplied doubled "
+    "halved tripled double twice half add subtract take recurring repeating remainder rem pi pie infinity "
+    "inf is isn was equals equal wrong incorrect false unless except if else otherwise upwards onwards "
+    "onward max min maximum minimum least most nearly almost something odd negated inverse reciprocal sin "
+    "cos tan log ln exp gross score pairs permille mille zillion gazillion quintillion am pm base mod "
+    "modulo"
 )
 # Leaving one of these out of an answer loses half of it.
 DIRECTIONS = word_set(
-    "north south east west northeast northwest southeast southwest clockwise anticlockwise profit loss increase "
-    "decrease up down right bc bce"
+    "north south east west northeast northwest southeast southwest clockwise anticlockwise profit loss "
+    "increase decrease up down right bc bce january february march april may june july august september "
+    "october november december"
 )
 _FILLERS = word_set(
-    "a an the of in on at for each every altogether total all left remaining long wide tall high deep away old "
-    "exactly approx approximately about only more extra per"
+    "a an the of in on at for each every altogether total all left remaining long wide tall high deep "
+    "away old exactly approx approximately about only more extra per"
 )
 _SHORT_WORDS = word_set("no up on of is it an in at to so do go he me my we us if or by")
 
+_VERBS = word_set(
+    "is are was were be has have had got get gets need needs needed cost costs take takes took make makes "
+    "made pay pays paid spend spends spent earn earns earned save saves saved weigh weighs buy buys "
+    "bought sell sells sold equals travel travels travelled walk walks walked eat eats ate think hold "
+    "holds use uses used receive receives received give gives gave run runs ran score scores scored"
+)
+
 HEDGE = re.compile(
-    r"\b(?:not(?! equal)|never|isn'?t|maybe|perhaps|possibly|probably|might|could be|unsure|dunno|idk|guess|except"
-    r"|anything|something|somewhere|between|or (?:so|more|less|fewer|above|below|higher|lower|over|under|thereabouts))\b"
+    r"\b(?:not(?! equal)|never|isn'?t|maybe|perhaps|possibly|probably|might|could be|unsure|dunno|idk|guess"
+    r"|except|anything|something|somewhere|between"
+    r"|or (?:so|more|less|fewer|above|below|higher|lower|over|under|thereabouts))\b"
     r"|(?<=\d)[ -]?ish\b|(?<=[\w)]) ?\?",
     re.IGNORECASE,
 )
 LEAD_IN = re.compile(
-    r"(?:(?:(?:so|therefore|hence|thus|then),? |∴ ?)?"
-    r"(?:(?:[a-z][a-z']*,? ){1,8}?(?<!\b[b-hj-z] )"
-    r"(?:is|are|was|were|be|has|have|had|got|gets?|needs?|needed|costs?|takes?|took|makes?|made|pays?|paid|spends?"
-    r"|spent|earns?|earned|saves?|saved|weighs?|buys?|bought|sells?|sold|equals|travels?|travelled|walk(?:s|ed)?"
-    r"|ate|eats?|think|holds?|uses?|used|receives?|received|gives?|gave|ran|runs?|scored?)\b:? ?"
-    r"|it'?s |(?:the |my |final )*(?:answers?|ans|result|solutions?|total)\b ?[:=]? ?|(?:[a-z]{3,} )*[a-z]{3,}: ?)?"
-    r"(?:(?:about|approximately|approx\.?|around|roughly|exactly|only|either|at(?= \d)) |~ ?)?)",
+    r"(?:(?:so|therefore|hence|thus|then),? |∴ ?)?"
+    rf"(?:(?:[a-z][a-z']*,? ){{1,8}}?(?<!\b[b-hj-z] )(?:{'|'.join(sorted(_VERBS))})\b:? ?"
+    r"|it'?s |(?:the |my |final )*(?:answers?|ans|result|solutions?|total)\b ?[:=]? ?"
+    r"|(?:[a-z]{3,} )*[a-z]{3,}:(?= |\d) ?(?![a-z]+ ?=))?"
+    r"(?:(?:about|approximately|approx\.?|around|roughly|exactly|only|either|at(?= \d)) |~ ?)?",
     re.IGNORECASE,
 )
+CHANGE_OF = re.compile(r"^(?:an? )?(increase|decrease|profit|loss) of (.+)", re.IGNORECASE)
 CHANGES_MEANING = re.compile(
     r"\b(?:half|twice|double|root|square of|wrong|incorrect|negative|opposite|reciprocal|than|no)\b",
     re.IGNORECASE,
@@ -58,10 +67,11 @@ _SYNONYMS = {
     "true": "yes", "y": "yes", "t": "yes", "correct": "yes", "false": "no", "n": "no", "f": "no",
     "counterclockwise": "anticlockwise", "trapezoid": "trapezium", "mon": "monday", "tue": "tuesday",
     "tues": "tuesday", "wed": "wednesday", "thu": "thursday", "thurs": "thursday", "fri": "friday",
-    "sat": "saturday", "rightangle": "right", "rightangled": "right", "first": "1st", "second": "2nd",
+    "sat": "saturday", "rightangle": "right", "rightangled": "right",
 }  # fmt: skip
 _COMPASS = {"n": "north", "s": "south", "e": "east", "w": "west"}
 _COMPASS |= {a + b: _COMPASS[a] + _COMPASS[b] for a in "ns" for b in "ew"}
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _KINDS = word_set("triangle angle number correlation line sequence")
 _CHOICE = re.compile(r"(?:(?:option|choice|letter) )?[(\[]?([a-z])[)\]]?", re.IGNORECASE)
 
@@ -95,6 +105,13 @@ def choice_of(text: str) -> str | None:
     """The letter of "B", "(b)" or "option B"."""
     match = _CHOICE.fullmatch(text)
     return match[1].lower() if match else None
+
+
+def position_of(text: str) -> int | None:
+    """The 3 of "3rd" or "third"."""
+    if match := re.fullmatch(r"(\d{1,9})(?:st|nd|rd|th)", text):
+        return int(match[1])
+    return ORDINALS.index(text.lower()) + 1 if text.lower() in ORDINALS else None
 
 
 def same_words(key: str, given: str) -> bool:
