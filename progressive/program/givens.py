@@ -43,12 +43,17 @@ class Given:
     def is_copied_as(self, number: Decimal) -> bool:
         """Exactly, in other units, or as the multiplier for a percentage."""
         ours, theirs = Fraction(self.value), Fraction(number)
-        if number == self.written or any(
-            ours * 10**s == theirs or theirs * 10**s == ours for s in _UNIT_SHIFTS
-        ):
+        if number == self.written or self._is_run_together(number):
+            return True
+        if any(ours * 10**s == theirs or theirs * 10**s == ours for s in _UNIT_SHIFTS):
             return True
         is_percentage = re.match(r"\s*(\\?%|per ?cent)", self.after)
         return bool(is_percentage) and ours in (abs(theirs - 1) * 100, abs(theirs - 100))
+
+    def _is_run_together(self, number: Decimal) -> bool:
+        """The two numbers in "3 100-dollar bills" are read as one."""
+        groups = self.text.split(" ")
+        return len(groups) == 2 and str(number) in groups
 
     def slips_to(self, number: Decimal) -> int | None:
         """How many slips would turn this long number into `number`, or None if it is no near miss."""
@@ -79,8 +84,9 @@ class Literal:
 
 def givens_in(question: str) -> list[Given]:
     givens = []
+    end = 0
     for match in _NUMERAL.finditer(question):
-        if len(match[0]) > _MOST_DIGITS:
+        if len(match[0]) > _MOST_DIGITS or match.start() < end:
             continue
         numeral = match[0].replace(match["gap"], "") if match["gap"] else match[0]
         scale = _SCALE.match(question, match.end())
@@ -102,7 +108,7 @@ def literals_in(root: Node) -> list[Literal]:
             if len(numeral) <= _MOST_DIGITS and not re.search(r"e[+-]?\d{4}", numeral):
                 literals.append(Literal(Decimal(numeral), text_of(node), node))
         elif node.type == "string_fragment":
-            literals += [Literal(given.value, given.text, node) for given in givens_in(text_of(node))]
+            literals += [Literal(given.written, given.text, node) for given in givens_in(text_of(node))]
     return literals
 
 

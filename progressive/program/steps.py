@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 from tree_sitter import Node
 
@@ -80,7 +81,7 @@ class Plan:
         self._hooks.pass_through(node, "operand", self._slots, self._owner)
         return self._slots
 
-    def _add(self, statement: Node, label: str, name: str = "", code: str = "", **details: object) -> int:
+    def _add(self, statement: Node, label: str, name: str = "", code: str = "", **details: Any) -> int:
         step = PlannedStep(
             line_of(statement),
             code or text_of(statement),
@@ -88,7 +89,7 @@ class Plan:
             label,
             name,
             owner=self._owner,
-            **details,  # type: ignore[arg-type]
+            **details,
         )
         self.steps.append(step)
         return len(self.steps) - 1
@@ -193,9 +194,10 @@ class Plan:
         if node.type in ASSIGNMENTS:
             self._assignment(statement, node)
         elif callee_of(node).startswith("console."):
-            shown = [part for part in parts(field(node, "arguments")) if part.type != "string"]
-            if shown and shown[-1].type not in ("identifier", "template_string", "spread_element"):
-                self._computed(statement, shown[-1], "Result")
+            for argument in parts(field(node, "arguments")):
+                for calculation in _calculations_in(argument):
+                    self._called_at_once(calculation)
+                    self._computed(statement, calculation, "Result")
         elif name := self._changed_by(node):
             self._afterwards(statement, self._add(statement, spelt_out(name), name), name)
         elif node.type not in ("string", "identifier"):
@@ -280,6 +282,21 @@ class Plan:
             inner = parts(statement)
             for branch in inner[-1:] if statement.type == "statement_block" else inner:
                 self._keep_expression(branch, is_last)
+
+
+def _calculations_in(logged: Node) -> list[Node]:
+    """What a logged value works out, apart from the words around it."""
+    node = bare(logged)
+    if node.type in ("template_string", "template_substitution") or _joins_text(node):
+        return [calculation for part in parts(node) for calculation in _calculations_in(part)]
+    is_calculation = node.type in ("binary_expression", "call_expression", "ternary_expression")
+    return [node] if is_calculation else []
+
+
+def _joins_text(node: Node) -> bool:
+    if node.type != "binary_expression" or field(node, "operator").type != "+":
+        return False
+    return any(part.type in ("string", "template_string") or _joins_text(part) for part in parts(node))
 
 
 def _variable_of(target: Node) -> str:

@@ -83,7 +83,20 @@ def _number(value: Value) -> tuple[str, Binding]:
     return latex, Binding.PRODUCT if r"\times" in latex else Binding.FRACTION
 
 
+def _as_rounding(formula: Formula) -> Formula:
+    """`Math.round(x * 100) / 100` is how JavaScript says "to 2 decimal places"."""
+    match formula:
+        case Formula("/", (Formula("Math.round", (Formula("*", (x, scale)),)), divisor)) if (
+            scale == divisor and scale.operation == "number" and scale.value
+        ):
+            if re.fullmatch("10+", scale.value.text):
+                places = str(len(scale.value.text) - 1)
+                return Formula("round", (x, Formula("number", value=Value(places, latex=places))))
+    return formula
+
+
 def _typeset(formula: Formula) -> tuple[str, Binding]:
+    formula = _as_rounding(formula)
     name, arguments = formula.operation.removeprefix("Math."), formula.arguments
     if name == "number":
         assert formula.value is not None

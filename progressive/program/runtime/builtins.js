@@ -170,7 +170,8 @@ function installDates() {
 
 function installBuiltins() {
   for (const name of Object.getOwnPropertyNames(globalThis)) {
-    if (!KEPT_GLOBALS.has(name) && !Reflect.deleteProperty(globalThis, name)) globalThis[name] = undefined;
+    if (KEPT_GLOBALS.has(name) || Reflect.deleteProperty(globalThis, name)) continue;
+    globalThis[name] = () => refuse(`${name} is not available here. Use plain JavaScript.`);
   }
   delete Array.fromAsync;
   // Code made from text would run with doubles, and a function's text would show the rewriting.
