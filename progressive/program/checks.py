@@ -37,6 +37,7 @@ _COMPUTING = frozenset({"binary_expression", "augmented_assignment_expression", 
 _ONLY_CONVERTS = re.compile(
     r"console\.\w+|Number|BigInt|String|parse(Int|Float)|.*\.to(Fixed|String|LocaleString)"
 )
+_ABOUT_BITS = re.compile(r"\b(xor|exclusive.or|bits?|bitwise|binary|nim)\b|⊕|\\oplus", re.IGNORECASE)
 _MENTIONS = ("identifier", "shorthand_property_identifier")
 
 
@@ -78,6 +79,7 @@ def check_against_question(question: str, program: str) -> tuple[Finding, ...]:
         )
         for literal, given in miscopies
     ]
+    findings += _carets(question, root)
     working = _working_code(root)
     if typed := _typed_result(working):
         return (*findings, typed)
@@ -117,6 +119,16 @@ def _is_explained(literal: Literal, given: Given, literals: list[Literal]) -> bo
     # Beside a true copy, only a very long look-alike is suspect.
     is_also_copied = any(given.is_copied_as(other.value) for other in literals)
     return is_also_copied and len(given.plain.replace(".", "").strip("0")) < 7
+
+
+def _carets(question: str, root: Node) -> list[Finding]:
+    """`r ^ 2` runs without an error, and gives a wrong answer."""
+    if _ABOUT_BITS.search(question):
+        return []
+    operators = (node.child_by_field_name("operator") for node in walk(root) if node.type in _COMPUTING)
+    caret = next((operator for operator in operators if operator and operator.type == "^"), None)
+    message = "In JavaScript ^ is not a power. Write ** for a power, as in r ** 2."
+    return [Finding(FindingKind.CARET_AS_POWER, message, line_of(caret))] if caret else []
 
 
 def _working_code(root: Node) -> list[Node]:

@@ -31,6 +31,7 @@ _SPARES = 4
 _V8_FLAGS = (*DEFAULT_V8_FLAGS, "--no-rehash-snapshot")
 
 _spare: list[MiniRacer] = []
+_used: list[MiniRacer] = []
 
 
 @cache
@@ -60,16 +61,23 @@ async def _fresh() -> MiniRacer:
 
 
 async def _evaluate(code: str) -> object:
+    _close_used()
     context = _spare.pop() if _spare else await _fresh()
-    try:
-        return context.eval(code)
-    finally:
-        after_reply(context.close)
+    _used.append(context)
+    return context.eval(code)
 
 
-def prepare() -> None:
+def _close_used() -> None:
+    while _used:
+        _used.pop().close()
+
+
+def _prepare() -> None:
+    """One context at a time, so that a program that arrives meanwhile waits for no more than that."""
+    _close_used()
     if len(_spare) < _SPARES:
         _spare.append(_event_loop().run_until_complete(_fresh()))
+        after_reply(_prepare)
 
 
 def evaluate(code: str) -> object:
@@ -77,4 +85,4 @@ def evaluate(code: str) -> object:
     try:
         return _event_loop().run_until_complete(_evaluate(code))
     finally:
-        after_reply(prepare)
+        after_reply(_prepare)

@@ -61,8 +61,8 @@ def trace(program: str, audit: bool = False) -> Trace:
         return _failed(
             ErrorKind.SYNTAX, "An expression is too long or too deeply nested. Split it into steps."
         )
-    except JSEvalException:
-        # The runtime catches all that a program throws, so the program must have broken the runtime.
+    except (JSEvalException, LookupError, TypeError, json.JSONDecodeError):
+        # The runtime catches all that a program throws, so the program must have broken it or its report.
         return _failed(
             ErrorKind.RUNTIME, "The program changes JavaScript's built-in objects. Leave them as they are."
         )
@@ -130,8 +130,6 @@ def _run_with_algebra(job: dict[str, Any]) -> tuple[Report, ProgramError | None]
             job["replies"][halt["request"]] = reply_to(*json.loads(halt["request"]))
         except AlgebraError as error:
             return report, ProgramError(ErrorKind.RUNTIME, _storable(str(error)), halt["line"])
-        with unmetered():
-            contexts.prepare()
 
 
 def _syntax_error(program: str, report: Report) -> ProgramError | None:

@@ -64,6 +64,7 @@ class FindingKind(StrEnum):
     UNUSED_GIVEN = "unused_given"
     TYPED_RESULT = "typed_result"
     RECOMPUTED_DIFFERENTLY = "recomputed_differently"
+    CARET_AS_POWER = "caret_as_power"
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class Finding:
 
     @property
     def goes_to_model(self) -> bool:
-        return self.kind is FindingKind.MISCOPIED_NUMBER
+        return self.kind in (FindingKind.MISCOPIED_NUMBER, FindingKind.CARET_AS_POWER)
 
     @property
     def blocks_approval(self) -> bool:

@@ -13,6 +13,7 @@ ARITHMETIC = ("+", "-", "*", "/", "%", "**")
 COMPARISONS = ("<", "<=", ">", ">=", "===", "==", "!==", "!=")
 _CONVERSIONS = ("Number", "parseFloat", "Number.parseFloat")
 _TAKE_LISTS = ("sum", "mean", "median", "mode", "variance", "standardDeviation", "gcd", "lcm")
+_TAKES_ONE = re.compile(r"Math\.(round|floor|ceil|trunc|abs|sqrt|cbrt|exp|log\d*|a?(sin|cos|tan))")
 _TOTAL = re.compile(r"\((\w+),(\w+)\)=>(?:\1\+\2|\2\+\1)")
 
 
@@ -98,6 +99,9 @@ class FormulaReader:
         is_own = name.partition(".")[0] in self._own_names
         if name in _CONVERSIONS and not is_own and bare(given[0]).type == "call_expression":
             return self._compound(bare(given[0]))
+        if _TAKES_ONE.fullmatch(name) and not is_own:
+            # JavaScript ignores the 2 in Math.round(x, 2).
+            given = given[:1]
         arguments = tuple(self.operand(argument) for argument in given)
         return Formula(f"own {name}" if is_own else name, arguments, slot=self._record(node))
 

@@ -98,10 +98,12 @@ def recompute(program: str, execution: Execution) -> tuple[Finding, ...]:
     findings: dict[int | None, Finding] = {}
     for line, formula, value in claims:
         try:
-            expected, claimed = _evaluate(formula), _number(value)
-        except _Unchecked:
+            expected = _evaluate(formula)
+            differs = _differ(expected, _number(value), value.exact)
+        except (_Unchecked, Unreadable, TypeError, ValueError, ArithmeticError, RecursionError):
+            # SymPy cannot always decide a sign or a floor.
             continue
-        if line not in findings and _differ(expected, claimed, value.exact):
+        if differs and line not in findings:
             shown = write_expression(expected if value.exact else expected.evalf(20))
             message = (
                 f"The program got {value.text[:200]} here, but a second calculation gives {shown[:200]}."
@@ -115,10 +117,7 @@ def _number(value: Value) -> sympy.Expr:
         return sympy.Rational(Fraction(value.text))
     if not value.decimal or "," in value.text:
         raise _Unchecked
-    try:
-        return read_expression(value.text)
-    except Unreadable:
-        raise _Unchecked from None
+    return read_expression(value.text)
 
 
 def _evaluate(formula: Formula) -> sympy.Expr:
@@ -127,12 +126,7 @@ def _evaluate(formula: Formula) -> sympy.Expr:
         if formula.value is None or not formula.value.exact:
             raise _Unchecked
         return _number(formula.value)
-    arguments = [_evaluate(argument) for argument in formula.arguments]
-    try:
-        return _OPERATIONS[name](*arguments)
-    except (TypeError, ValueError, ArithmeticError):
-        # JavaScript ignores extra arguments, and SymPy cannot always decide a sign.
-        raise _Unchecked from None
+    return _OPERATIONS[name](*[_evaluate(argument) for argument in formula.arguments])
 
 
 def _differ(expected: sympy.Expr, claimed: sympy.Expr, is_exact: bool) -> bool:

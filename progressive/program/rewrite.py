@@ -235,8 +235,15 @@ class Rewriter:
             self._hooks.pass_through(given[0], "count")
 
     def _call_expression(self, node: Node) -> str | None:
-        """`Math.floor(a / b)` is common in long loops, and has no need of a fraction."""
         self._array_of_length(node)
+        if callee_of(node).endswith((".exec", ".test")):
+            for text in parts(field(node, "arguments"))[:1]:
+                if text.type != "spread_element":
+                    self._hooks.pass_through(text, "inspect")
+        return self._floor_of_quotient(node)
+
+    def _floor_of_quotient(self, node: Node) -> str | None:
+        """`Math.floor(a / b)` is common in long loops, and has no need of a fraction."""
         given = parts(field(node, "arguments")) if callee_of(node) == "Math.floor" else []
         if len(given) != 1 or given[0].type != "binary_expression" or "\n" in text_of(node):
             return None

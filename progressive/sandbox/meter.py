@@ -34,8 +34,8 @@ def unmetered() -> Iterator[None]:
 
 
 def after_reply(chore: Callable[[], None]) -> None:
-    """Do `chore` once the caller has its result."""
+    """Do `chore` once the caller has its result, and no other call is waiting."""
     if meter.notify is None:
         chore()
-    else:
+    elif chore not in meter.chores:
         meter.chores.append(chore)

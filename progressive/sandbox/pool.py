@@ -105,7 +105,7 @@ class Sandbox:
                 return worker.call(module, name, arguments, seconds)
             except WorkerDied:
                 # Something else may have killed it, so the work gets one more try.
-                worker = self._replace(worker)
+                worker = self._replace(worker, module)
             try:
                 return worker.call(module, name, arguments, seconds)
             except WorkerDied:
@@ -145,10 +145,10 @@ class Sandbox:
                 self._idle.append(WorkerProcess([module]))
             return worker
 
-    def _replace(self, worker: WorkerProcess) -> WorkerProcess:
+    def _replace(self, worker: WorkerProcess, module: str) -> WorkerProcess:
         with self._changed:
             self._require_open()
-            fresh = WorkerProcess(worker.modules)
+            fresh = WorkerProcess([module])
             self._busy.remove(worker)
             self._busy.add(fresh)
             return fresh

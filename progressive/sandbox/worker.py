@@ -18,8 +18,6 @@ from progressive.sandbox.meter import meter, unmetered
 from progressive.sandbox.wire import Signal, is_ours, read_frame, write_frame
 
 _PR_SET_PDEATHSIG = 1
-# A waiting call goes ahead of chores, until they pile up.
-_MOST_CHORES = 8
 
 
 class Worker:
@@ -96,7 +94,7 @@ def main() -> None:
     worker.send(Signal.READY, os.getpid())
     while True:
         worker.answer(requests.get())
-        while meter.chores and (requests.empty() or len(meter.chores) > _MOST_CHORES):
+        while meter.chores and requests.empty():
             meter.chores.pop(0)()
 
 

@@ -11,7 +11,8 @@ const solutionSets = new WeakMap();
 
 function onlySolution(solutions) {
   if (solutions.length === 1 && isNumber(solutions[0])) return solutions[0];
-  if (solutions.length === 0) refuse("The equation has no real solution to calculate with. Check the equation.");
+  if (solutions.length === 0)
+    refuse("The equation has no real solution to calculate with. Check the equation.");
   refuse(`solve gave ${solutions.length} values. Pick one, as in solutions[0] or Math.max(...solutions).`);
 }
 
@@ -19,7 +20,8 @@ function algebraArgument(x, name, depth = 0) {
   if (solutionSets.has(x) && x.length === 1) x = x[0];
   if (typeof x === "string") {
     // `${1 / 3} * x` means a third, not the digits that were written for it.
-    const restore = (numeral) => (standsFor.has(numeral) ? `(${algebraArgument(standsFor.get(numeral))})` : numeral);
+    const restore = (numeral) =>
+      standsFor.has(numeral) ? `(${algebraArgument(standsFor.get(numeral))})` : numeral;
     return NUMERALS[Symbol.replace](x, restore);
   }
   if (x === Infinity || x === -Infinity) return String(x);
@@ -32,7 +34,9 @@ function algebraArgument(x, name, depth = 0) {
   }
   const inner = (item) => algebraArgument(item, name, depth + 1);
   if (Array.isArray(x) && !solutionSets.get(x)?.isPoint) return x.map(inner);
-  const entries = Array.isArray(x) ? solutionSets.get(x).names.map((key) => [key, x[key]]) : Object.entries(x);
+  const entries = Array.isArray(x)
+    ? solutionSets.get(x).names.map((key) => [key, x[key]])
+    : Object.entries(x);
   return Object.fromEntries(entries.map(([key, item]) => [key, inner(item)]));
 }
 

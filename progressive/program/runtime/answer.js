@@ -3,16 +3,21 @@
 // Letters are listed, since V8 takes milliseconds to read a \p{L}, in every context.
 const WHOLE_NUMERAL = /^([+-]?)((?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d+)?)$/;
 // The words before a result, as in "Total: 42", "the cost is $5" and "area = 12". "x = 2" is no label.
-const LABEL = /^[^]*[A-Za-zÀ-ÖØ-ɏ]{2}[^]*?(?:(?<!\d):|:(?!\d)|\s(?:is|are|equals))\s*|^[^=]*[A-Za-zÀ-ÖØ-ɏ]{3}[^=]*=\s*(?=[^=]*$)/;
+const LABEL =
+  /^[^]*[A-Za-zÀ-ÖØ-ɏ]{2}[^]*?(?:(?<!\d):|:(?!\d)|\s(?:is|are|equals))\s*|^[^=]*[A-Za-zÀ-ÖØ-ɏ]{3}[^=]*=\s*(?=[^=]*$)/;
 const ENDS_A_LABEL = /(?:[:=]|\bis|\bare)\s*[$£€¥]?$/;
-const AMOUNT = /^(-?)[$£€¥]?(-?\d[\d,.]*?(?:e[+-]?\d+)?)(?:%|°|\s+[A-Za-zÀ-ÖØ-ɏ][A-Za-zÀ-ÖØ-ɏ\s/²³°'-]*)?[.!]?$/;
-const CHANGES_THE_AMOUNT = /\b(?:hundred|thousand|[mb]illion|trillion|dozen|half|pi|[ap]m|squared|cubed|not|than|least|most)\b|π/i;
+const AMOUNT =
+  /^(-?)[$£€¥]?(-?\d[\d,.]*?(?:e[+-]?\d+)?)(?:%|°|\s+[A-Za-zÀ-ÖØ-ɏ][A-Za-zÀ-ÖØ-ɏ\s/²³°'-]*)?[.!]?$/;
+const CHANGES_THE_AMOUNT =
+  /\b(?:hundred|thousand|[mb]illion|trillion|dozen|half|pi|[ap]m|squared|cubed|not|than|least|most)\b|π/i;
 
 function numberIn(text) {
   const match = WHOLE_NUMERAL.exec(text);
   if (!match) return null;
   const [, sign, numeral] = match;
-  const size = standsFor.has(numeral) ? standsFor.get(numeral) : exactNumeral(NUMERAL.exec(ungrouped(numeral)));
+  const size = standsFor.has(numeral)
+    ? standsFor.get(numeral)
+    : exactNumeral(NUMERAL.exec(ungrouped(numeral)));
   if (size === 0 && standsFor.has(numeral)) state.doubt = true;
   return sign === "-" ? opposite(size) : size;
 }
@@ -32,17 +37,27 @@ function resultInText(text, wasLogged) {
   if (/[:=]\s*\S*\d/.test(label) || rest === "") return text;
   const opening = /^(?:[A-Za-zÀ-ÖØ-ɏ'’]+\s+){2,}/.exec(rest)?.[0] ?? "";
   if (CHANGES_THE_AMOUNT.test(opening)) return rest;
-  return numberIn(rest) ?? (label || opening || wasLogged ? amountIn(quietly(() => rest.slice(opening.length))) : null) ?? rest;
+  return (
+    numberIn(rest) ??
+    (label || opening || wasLogged ? amountIn(quietly(() => rest.slice(opening.length))) : null) ??
+    rest
+  );
 }
 
 /** Of `console.log("Cost:", 42, "for", 3, "tickets")`, the value after the last label, or else the last number. */
 function loggedResult(values) {
   const isText = (x) => typeof x === "string";
-  const labelled = values.findLastIndex((x, i) => i > 0 && isText(values[i - 1]) && ENDS_A_LABEL.test(values[i - 1]));
+  const labelled = values.findLastIndex(
+    (x, i) => i > 0 && isText(values[i - 1]) && ENDS_A_LABEL.test(values[i - 1]),
+  );
   const position = labelled > 0 ? labelled : values.findLastIndex((x) => !isText(x) || /\d/.test(x));
   const result = values[position];
-  const after = values.slice(position + 1).filter(isText).join(" ");
-  if (position < 0 || CHANGES_THE_AMOUNT.test(after)) return resultInText(values.map((x) => logText(x)).join(" "), true);
+  const after = values
+    .slice(position + 1)
+    .filter(isText)
+    .join(" ");
+  if (position < 0 || CHANGES_THE_AMOUNT.test(after))
+    return resultInText(values.map((x) => logText(x)).join(" "), true);
   return isText(result) ? resultInText(result, true) : result;
 }
 
@@ -61,7 +76,10 @@ function describeAnswer(x) {
   x = unwrapped(x);
   if (typeof x === "string") x = resultInText(x, false);
   if (x === "") throw { unusable: "empty" };
-  const unusable = typeof x === "string" && !expressions.has(x) && /\b(?:NaN|undefined|Infinity)\b|\[object |\[function /.exec(x);
+  const unusable =
+    typeof x === "string" &&
+    !expressions.has(x) &&
+    /\b(?:NaN|undefined|Infinity)\b|\[object |\[function /.exec(x);
   if (unusable) throw { unusable: unusable[0].startsWith("[") ? "an object" : unusable[0], inside: true };
   const value = quietly(() => describe(x, true));
   return { ...value, exact: value.exact && !state.doubt };

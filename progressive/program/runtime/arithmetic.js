@@ -85,7 +85,13 @@ function remainder(a, b) {
   if (b === 0) divisionByZero();
   if (isSpecial(a) || b !== b) return special(NaN, a, b);
   if (isSpecial(b)) return a;
-  if (a instanceof Surd && b === 1 && a.double % 1 > a.double / 10_000 && a.double % 1 < 0.9999 && a.double > 1) {
+  if (
+    a instanceof Surd &&
+    b === 1 &&
+    a.double % 1 > a.double / 10_000 &&
+    a.double % 1 < 0.9999 &&
+    a.double > 1
+  ) {
     // `Math.sqrt(n) % 1 === 0` needs no terms.
     return new Surd(() => collected([...a.terms, ...termsOf(new Ratio(-floorOf(a)))]), a.double % 1);
   }
@@ -134,7 +140,8 @@ const truncated = (x) => (signOf(x) < 0 ? ceiled(x) : floored(x));
 
 function isWhole(x) {
   if (!(x instanceof Real)) return isFiniteDouble(x);
-  if (x instanceof Surd && Math.abs(x.double - Math.round(x.double)) > Math.abs(x.double) * 1e-9) return false;
+  if (x instanceof Surd && Math.abs(x.double - Math.round(x.double)) > Math.abs(x.double) * 1e-9)
+    return false;
   return isExactRatio(x) ? x.den === 1n : compare(x, floorOf(x)) === 0;
 }
 
@@ -174,7 +181,8 @@ function fractionalPower(base, exponent) {
 
 function power(base, exponent) {
   if (exponent === 0) return 1;
-  if (isSpecial(base) || isSpecial(exponent)) return special(standIn(base) ** standIn(exponent), base, exponent);
+  if (isSpecial(base) || isSpecial(exponent))
+    return special(standIn(base) ** standIn(exponent), base, exponent);
   if (base === 0) return signOf(exponent) < 0 ? divisionByZero() : 0;
   if (base === 1) return 1;
   if (isWhole(exponent)) {

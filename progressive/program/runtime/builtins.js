@@ -21,19 +21,29 @@ function wrap(target, names, makeWrapper) {
 
 /** Called when the first inexact numeral is written, so that other programs keep V8's fast strings. */
 function watchStringMethods() {
-  const cutters = `at charAt charCodeAt codePointAt endsWith includes indexOf lastIndexOf match matchAll replace
+  const cutters =
+    `at charAt charCodeAt codePointAt endsWith includes indexOf lastIndexOf match matchAll replace
     replaceAll search slice split startsWith substr substring`.split(/\s+/);
-  wrap(String.prototype, [...cutters, Symbol.iterator], (method) => function (...rest) {
-    noteDissection(String(this));
-    return method.apply(this, rest);
-  });
+  wrap(
+    String.prototype,
+    [...cutters, Symbol.iterator],
+    (method) =>
+      function (...rest) {
+        noteDissection(String(this));
+        return method.apply(this, rest);
+      },
+  );
 }
 
 function exactParseFloat(x) {
   if (isNumber(x)) return x;
   const text = String(x).trim();
   const match = NUMERAL.exec(text);
-  return match ? readNumeral(match) : /^[+-]?Infinity/.test(text) ? Number.parseFloat(text) : unreadable(text);
+  return match
+    ? readNumeral(match)
+    : /^[+-]?Infinity/.test(text)
+      ? Number.parseFloat(text)
+      : unreadable(text);
 }
 
 function exactParseInt(x, radix) {
@@ -104,37 +114,66 @@ function installNumbers() {
 }
 
 function installCollections() {
-  const byValue = (method) => function (key, value) {
-    return method.call(this, typeof key === "object" ? representative(key) : key, value);
-  };
+  const byValue = (method) =>
+    function (key, value) {
+      return method.call(this, typeof key === "object" ? representative(key) : key, value);
+    };
   wrap(Set.prototype, ["add", "has", "delete"], byValue);
   wrap(Map.prototype, ["get", "set", "has", "delete", "getOrInsert", "getOrInsertComputed"], byValue);
-  wrap(Map, ["groupBy"], (method) => (items, keyOf) => method(items, (item, i) => representative(keyOf(item, i))));
-  wrap(Object, ["is"], (method) => (a, b) => (a instanceof Real || b instanceof Real ? strictlyEqual(a, b) : method(a, b)));
+  wrap(
+    Map,
+    ["groupBy"],
+    (method) => (items, keyOf) => method(items, (item, i) => representative(keyOf(item, i))),
+  );
+  wrap(
+    Object,
+    ["is"],
+    (method) => (a, b) => (a instanceof Real || b instanceof Real ? strictlyEqual(a, b) : method(a, b)),
+  );
 
-  wrap(Array.prototype, ["includes", "indexOf", "lastIndexOf"], (method) => function (wanted, ...rest) {
-    // Only an approximation or a closed form can equal a native integer without being one.
-    const needsValues = wanted instanceof Real || (typeof wanted === "number" && state.hasIrrationals);
-    if (!needsValues) return method.call(this, wanted, ...rest);
-    const items = Array.prototype.map.call(this, (x) => (isNumber(x) && strictlyEqual(x, wanted) ? wanted : x));
-    return method.call(items, wanted, ...rest);
-  });
-  wrap(Array.prototype, ["sort", "toSorted"], (method) => function (comparator) {
-    if (typeof comparator !== "function") return method.call(this, comparator);
-    return method.call(this, (a, b) => {
-      const result = comparator(a, b);
-      return result instanceof Real ? signOf(result) : result;
-    });
-  });
+  wrap(
+    Array.prototype,
+    ["includes", "indexOf", "lastIndexOf"],
+    (method) =>
+      function (wanted, ...rest) {
+        // Only an approximation or a closed form can equal a native integer without being one.
+        const needsValues = wanted instanceof Real || (typeof wanted === "number" && state.hasIrrationals);
+        if (!needsValues) return method.call(this, wanted, ...rest);
+        const items = Array.prototype.map.call(this, (x) =>
+          isNumber(x) && strictlyEqual(x, wanted) ? wanted : x,
+        );
+        return method.call(items, wanted, ...rest);
+      },
+  );
+  wrap(
+    Array.prototype,
+    ["sort", "toSorted"],
+    (method) =>
+      function (comparator) {
+        if (typeof comparator !== "function") return method.call(this, comparator);
+        return method.call(this, (a, b) => {
+          const result = comparator(a, b);
+          return result instanceof Real ? signOf(result) : result;
+        });
+      },
+  );
 }
 
 function installFormats() {
-  wrap(JSON, ["parse"], () => (text, revive) =>
-    parseJson(text, function (key, value, { source }) {
-      if (typeof value === "number" && source) value = numberOfText(source);
-      return typeof revive === "function" ? revive.call(this, key, value) : value;
-    }));
-  define(Real.prototype, { toJSON() { return rawJSON(textOf(this)); } });
+  wrap(
+    JSON,
+    ["parse"],
+    () => (text, revive) =>
+      parseJson(text, function (key, value, { source }) {
+        if (typeof value === "number" && source) value = numberOfText(source);
+        return typeof revive === "function" ? revive.call(this, key, value) : value;
+      }),
+  );
+  define(Real.prototype, {
+    toJSON() {
+      return rawJSON(textOf(this));
+    },
+  });
   wrap(JSON, ["stringify"], () => (data, replacer, space) => {
     if (typeof replacer !== "function") return writeJson(data, replacer, space);
     const replace = function (key, value) {
@@ -151,9 +190,14 @@ function installFormats() {
       return (x) => formatted(x, nativeFormat.call(this));
     },
   });
-  wrap(numberFormat, ["formatToParts"], (method) => function (x) {
-    return formatted(x, (digits) => method.call(this, digits));
-  });
+  wrap(
+    numberFormat,
+    ["formatToParts"],
+    (method) =>
+      function (x) {
+        return formatted(x, (digits) => method.call(this, digits));
+      },
+  );
 }
 
 function installDates() {
@@ -179,7 +223,11 @@ function installBuiltins() {
   for (const example of [function () {}, function* () {}]) {
     define(Object.getPrototypeOf(example), { constructor: noCodeFromText });
   }
-  define(Object.getPrototypeOf(define), { toString() { return `[function ${this.name}]`; } });
+  define(Object.getPrototypeOf(define), {
+    toString() {
+      return `[function ${this.name}]`;
+    },
+  });
   Error.stackTraceLimit = 40;
 
   installNumbers();

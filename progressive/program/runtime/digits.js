@@ -2,7 +2,8 @@
 
 const NUMERAL = /^([+-]?)(?:(\d+)\.?(\d*)|\.(\d+))(?:e([+-]?\d+))?/i;
 const NUMERALS = /\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?:e[+-]?\d+)?/g;
-const tenTo = (exponent) => (exponent < 0 ? new Ratio(1n, 10n ** BigInt(-exponent)) : new Ratio(10n ** BigInt(exponent)));
+const tenTo = (exponent) =>
+  exponent < 0 ? new Ratio(1n, 10n ** BigInt(-exponent)) : new Ratio(10n ** BigInt(exponent));
 
 // A string cannot carry a mark, so each unsigned numeral that only approximates its number is kept here
 // with that number. Reading it back gives the number; cutting it up raises doubt.
@@ -98,7 +99,9 @@ function approximateNumeral(x, count, places) {
   if (state.coarse && isRough(x)) count = Math.min(count, 12);
   else if (isPlain) count = Math.max(count, size + 1 + places);
   const [digits, exponent] = leadingDigits(new Ratio(q.num, q.den), count);
-  return isPlain ? shortPoint(digits, count - 1 - exponent) : scientific(shortPoint(digits, count - 1), exponent);
+  return isPlain
+    ? shortPoint(digits, count - 1 - exponent)
+    : scientific(shortPoint(digits, count - 1), exponent);
 }
 
 /** Every digit of the size of an exact Ratio, or null if they never end. */
@@ -116,9 +119,11 @@ function textOf(x) {
   if (numeral === null) {
     const size = sizeOf(x);
     const double = ratioToDouble(asRatio(size));
-    const isTaken = () => standsFor.has(numeral) && quietly(() => compare(standsFor.get(numeral), size)) !== 0;
+    const isTaken = () =>
+      standsFor.has(numeral) && quietly(() => compare(standsFor.get(numeral), size)) !== 0;
     const looksWhole = Number.isInteger(double) && !x.rough;
-    numeral = double > 1e-6 && double < 1e6 && !looksWhole ? String(double) : approximateNumeral(size, 17, 10);
+    numeral =
+      double > 1e-6 && double < 1e6 && !looksWhole ? String(double) : approximateNumeral(size, 17, 10);
     // Different numbers need different texts, or they would share a key in an object.
     for (let count = 30; count < 500 && isTaken(); count *= 2) numeral = approximateNumeral(size, count, 10);
     remember(numeral, size);
@@ -134,7 +139,8 @@ function roundedText(x, numeral) {
 
 function digitCount(argument, least, method) {
   const count = Math.trunc(Number(argument ?? 0)) || 0;
-  if (count < least || count > 100) throw new RangeError(`${method}() argument must be between ${least} and 100`);
+  if (count < least || count > 100)
+    throw new RangeError(`${method}() argument must be between ${least} and 100`);
   return count;
 }
 
@@ -160,17 +166,21 @@ function formatted(x, format) {
   const places = isInteger ? 0 : (x.rough ? 45 : 120) - Math.min(0, decade(x));
   const result = format(isInteger ? x.num : minusSign(x) + withPoint(roundedDigits(x, places), places));
   if (x.rough && typeof result !== "string") state.doubt = true;
-  else if (x.rough) for (const numeral of NUMERALS[Symbol.match](result) ?? []) remember(numeral, roughCopy(numeral));
+  else if (x.rough)
+    for (const numeral of NUMERALS[Symbol.match](result) ?? []) remember(numeral, roughCopy(numeral));
   return result;
 }
 
 const ungrouped = (numeral) => /,/g[Symbol.replace](numeral, "");
-const roughNumber = (numeral) => times(exactNumeral(NUMERAL.exec(ungrouped(numeral))), new Ratio(1n, 1n, true));
+const roughNumber = (numeral) =>
+  times(exactNumeral(NUMERAL.exec(ungrouped(numeral))), new Ratio(1n, 1n, true));
 const roughCopy = (numeral) => quietly(() => roughNumber(numeral));
 
 const realMethods = {
   toString(radix) {
-    return radix === undefined || Number(radix) === 10 ? textOf(this) : textInBase(this, Math.trunc(Number(radix)));
+    return radix === undefined || Number(radix) === 10
+      ? textOf(this)
+      : textInBase(this, Math.trunc(Number(radix)));
   },
   toFixed(places) {
     places = digitCount(places, 0, "toFixed");
@@ -181,7 +191,10 @@ const realMethods = {
     count = digitCount(count, 1, "toPrecision");
     const [digits, exponent] = leadingDigits(this, count);
     const isPlain = exponent >= -6 && exponent < count;
-    return roundedText(this, isPlain ? withPoint(digits, count - 1 - exponent) : scientific(withPoint(digits, count - 1), exponent));
+    return roundedText(
+      this,
+      isPlain ? withPoint(digits, count - 1 - exponent) : scientific(withPoint(digits, count - 1), exponent),
+    );
   },
   toExponential(places) {
     if (places !== undefined) {

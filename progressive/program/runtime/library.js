@@ -5,7 +5,8 @@
 function numbersOf(name, given, least = 1) {
   const items = given.flatMap((x) => (x instanceof Set ? [...x] : x)).flat(Infinity);
   const numbers = items.map((x) => (typeof x === "bigint" ? wholeNumber(x) : toNumber(x)));
-  if (numbers.length < least) refuse(`${name} needs at least ${least === 1 ? "one number" : `${least} numbers`}.`);
+  if (numbers.length < least)
+    refuse(`${name} needs at least ${least === 1 ? "one number" : `${least} numbers`}.`);
   if (numbers.some(isSpecial)) refuse(`${name} was given something that is not a number.`);
   return numbers;
 }
@@ -41,13 +42,18 @@ function spread(name, given, lost) {
 
 /** As at school: a half goes away from zero. */
 function roundedTo(x, places) {
-  if (!isSafeInteger(places) || Math.abs(places) > 1000) refuse("Round to a whole number of places, such as 2.");
-  return times(wholeNumber(BigInt(signOf(x)) * roundedDigits(x, places), isRough(x)), settled(tenTo(-places)));
+  if (!isSafeInteger(places) || Math.abs(places) > 1000)
+    refuse("Round to a whole number of places, such as 2.");
+  return times(
+    wholeNumber(BigInt(signOf(x)) * roundedDigits(x, places), isRough(x)),
+    settled(tenTo(-places)),
+  );
 }
 
 const library = {
   gcd: (...given) => wholeNumber(integersOf("gcd", given).reduce(gcdOf, 0n)),
-  lcm: (...given) => wholeNumber(integersOf("lcm", given).reduce((a, b) => (a && b ? absolute(a * b) / gcdOf(a, b) : 0n), 1n)),
+  lcm: (...given) =>
+    wholeNumber(integersOf("lcm", given).reduce((a, b) => (a && b ? absolute(a * b) / gcdOf(a, b) : 0n), 1n)),
   factorial: (n) => wholeNumber(risingProduct(0n, countsOf("factorial", [n])[0])),
   permutations(n, k = n) {
     [n, k] = countsOf("permutations", [n, k]);

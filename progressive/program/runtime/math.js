@@ -80,7 +80,8 @@ function inverseSine(x, name) {
   if (compare(sizeOf(x), 1) > 0) return outsideDomain(name);
   const steps = (Math.asin(toDouble(x)) * 12) / Math.PI;
   const isTabled = !isRough(x) && Math.abs(steps - Math.round(steps)) < 1e-7;
-  if (isTabled && compare(tableSine(Math.round(steps)), x) === 0) return times(PI, over(Math.round(steps), 12));
+  if (isTabled && compare(tableSine(Math.round(steps)), x) === 0)
+    return times(PI, over(Math.round(steps), 12));
   return angleOf(x, otherSide(x));
 }
 
@@ -92,7 +93,11 @@ function extreme(numbers, direction) {
   let best = -direction * Infinity;
   for (const x of numbers) {
     if (x !== x) return NaN;
-    if (typeof x === "number" && typeof best === "number" ? (x - best) * direction > 0 : compare(x, best) === direction) {
+    if (
+      typeof x === "number" && typeof best === "number"
+        ? (x - best) * direction > 0
+        : compare(x, best) === direction
+    ) {
       best = x;
     }
   }
@@ -122,9 +127,10 @@ const functionsOfOne = {
   atan: arctangent,
   sinh: (x) => hyperbolic(x, minus),
   cosh: (x) => hyperbolic(x, plus),
-  tanh: odd((x) => minus(1, over(2, plus(exponential(times(2, x)), 1)))),
+  tanh: odd((x) => minus(over(2, plus(exponential(times(-2, x)), 1)), 1)),
   asinh: odd((x) => logarithm(plus(x, hypotenuse(x, 1)))),
-  acosh: (x) => (compare(x, 1) < 0 ? outsideDomain("acosh") : logarithm(plus(x, squareRoot(minus(times(x, x), 1))))),
+  acosh: (x) =>
+    compare(x, 1) < 0 ? outsideDomain("acosh") : logarithm(plus(x, squareRoot(minus(times(x, x), 1)))),
   atanh: (x) => over(minus(logarithm(plus(1, x)), logarithm(minus(1, x))), 2),
   fround: (x) => fromDouble(Math.fround(toDouble(x))),
   clz32: (x) => Math.clz32(toInt32(x)),
@@ -139,13 +145,27 @@ const exactMath = {
   min: (...numbers) => extreme(numbers.map(toNumber), -1),
   random: () => refuse("Math.random is not available. Work the answer out by counting or with a formula."),
   PI,
-  get E() { return exponential(1); },
-  get LN2() { return logarithm(2); },
-  get LN10() { return logarithm(10); },
-  get LOG2E() { return over(1, logarithm(2)); },
-  get LOG10E() { return over(1, logarithm(10)); },
-  get SQRT2() { return squareRoot(2); },
-  get SQRT1_2() { return squareRoot(HALF); },
+  get E() {
+    return exponential(1);
+  },
+  get LN2() {
+    return logarithm(2);
+  },
+  get LN10() {
+    return logarithm(10);
+  },
+  get LOG2E() {
+    return over(1, logarithm(2));
+  },
+  get LOG10E() {
+    return over(1, logarithm(10));
+  },
+  get SQRT2() {
+    return squareRoot(2);
+  },
+  get SQRT1_2() {
+    return squareRoot(HALF);
+  },
 };
 
 for (const [name, apply] of Object.entries(functionsOfOne)) {

@@ -1,11 +1,14 @@
 // JavaScript's operators with its own conversions, as the rewritten program calls them.
 
-const isPrimitive = (x) => x === null || (typeof x !== "object" && typeof x !== "function") || x instanceof Real;
+const isPrimitive = (x) =>
+  x === null || (typeof x !== "object" && typeof x !== "function") || x instanceof Real;
 
 function primitive(x, hint) {
   if (isPrimitive(x)) return x;
   if (typeof x === "function") {
-    refuse(`${x.name || "This"} is a function, not a number. Call it, or declare a variable and give it a value.`);
+    refuse(
+      `${x.name || "This"} is a function, not a number. Call it, or declare a variable and give it a value.`,
+    );
   }
   if (solutionSets.has(x) && hint === "number") return onlySolution(x);
   const convert = x[Symbol.toPrimitive];
@@ -63,7 +66,8 @@ const raiseSlowly = binary("**", power, (a, b) => a ** b);
 
 function addSlowly(a, b) {
   if (isNumber(a) && isNumber(b)) return addNumbers(a, b);
-  const operand = (x, other) => primitive(x, solutionSets.has(x) && typeof other !== "string" ? "number" : "default");
+  const operand = (x, other) =>
+    primitive(x, solutionSets.has(x) && typeof other !== "string" ? "number" : "default");
   [a, b] = [operand(a, b), operand(b, a)];
   if (typeof a !== "string" && typeof b !== "string") return addNumbers(a, b);
   if (expressions.size > 0 && [a, b].every((x) => isNumber(x) || expressions.has(x))) {
@@ -94,7 +98,8 @@ function looselyEqual(a, b) {
   if (typeof a === "function" || typeof b === "function") return false;
   [a, b] = [primitive(a, "default"), primitive(b, "default")];
   const isComparable = (x) => x != null && typeof x !== "symbol";
-  if ((isNumber(a) || isNumber(b)) && isComparable(a) && isComparable(b)) return compare(numeric(a), numeric(b)) === 0;
+  if ((isNumber(a) || isNumber(b)) && isComparable(a) && isComparable(b))
+    return compare(numeric(a), numeric(b)) === 0;
   return a == b;
 }
 

@@ -166,7 +166,8 @@ function roughPower(q, exponent, bits = ROUGH_BITS) {
 function ratioPower(q, exponent) {
   if (exponent < 0n) return ratioPower(inverted(q), -exponent);
   const times = Number(exponent);
-  if (q.rough || (q.den > 1n && (bitLength(q.den) - 1) * times > DENOMINATOR_BITS)) return roughPower(q, exponent);
+  if (q.rough || (q.den > 1n && (bitLength(q.den) - 1) * times > DENOMINATOR_BITS))
+    return roughPower(q, exponent);
   if (q.den === 1n && absolute(q.num) === 1n) return exponent % 2n === 0n ? ONE : q;
   if ((bitLength(q.num) - 1) * times > LARGEST_BITS) tooLarge();
   return new Ratio(q.num ** exponent, q.den ** exponent);

@@ -37,11 +37,16 @@ function logText(x, depth = 0) {
 function print(...values) {
   if (typeof values[0] === "string" && values.length > 1 && /%[sdif]/.test(values[0])) {
     const [format, ...rest] = values;
-    const text = /%[sdif]/g[Symbol.replace](format, (mark) => (rest.length > 0 ? logText(rest.shift()) : mark));
+    const text = /%[sdif]/g[Symbol.replace](format, (mark) =>
+      rest.length > 0 ? logText(rest.shift()) : mark,
+    );
     values = [text, ...rest];
   }
   const line = `${values.map((x) => logText(x)).join(" ")}\n`;
-  trace.outputRoom -= line.length > trace.outputRoom ? line.length : /%../g[Symbol.replace](encodeURI(line.toWellFormed()), ".").length;
+  trace.outputRoom -=
+    line.length > trace.outputRoom
+      ? line.length
+      : /%../g[Symbol.replace](encodeURI(line.toWellFormed()), ".").length;
   if (trace.outputRoom < 0) halt({ kind: "output" });
   trace.output += line;
   return values;
@@ -74,7 +79,8 @@ const hooks = Object.assign(operators, {
     if (isTraced(owner)) hooks.step(id, owner, attempt(read)?.value);
   },
   operand(id, owner, value) {
-    if (isTraced(owner)) trace.operands[id] = snapshot(solutionSets.has(value) && value.length === 1 ? value[0] : value);
+    if (isTraced(owner))
+      trace.operands[id] = snapshot(solutionSets.has(value) && value.length === 1 ? value[0] : value);
     return value;
   },
   turn(id) {
@@ -115,7 +121,8 @@ function chooseAnswer() {
 }
 
 function describeThrown(error) {
-  if (error instanceof Error) return { name: String(error.name), message: String(error.message), line: lineOf(error) };
+  if (error instanceof Error)
+    return { name: String(error.name), message: String(error.message), line: lineOf(error) };
   return { name: "Error", message: logText(error), line: trace.throwLine };
 }
 
@@ -135,12 +142,15 @@ function outcomeOf({ original, code, constants }) {
   } catch (error) {
     if (state.halt) return {};
     if (chosen && error?.unusable) return { ...error, source: chosen.source, firstNaN: state.firstNaN };
-    return { thrown: attempt(() => describeThrown(error))?.value ?? { name: "Error", message: "", line: null } };
+    return {
+      thrown: attempt(() => describeThrown(error))?.value ?? { name: "Error", message: "", line: null },
+    };
   }
 }
 
 function auditedOperations() {
-  const isCheckable = (x) => isSafeInteger(x) || x instanceof Surd || (x instanceof Ratio && absolute(x.num) < DENOMINATOR_CAP);
+  const isCheckable = (x) =>
+    isSafeInteger(x) || x instanceof Surd || (x instanceof Ratio && absolute(x.num) < DENOMINATOR_CAP);
   return (state.audit ?? [])
     .filter(({ operands, result }) => [...operands, result].every(isCheckable))
     .map((entry) => ({ ...entry, operands: entry.operands.map(snapshot), result: snapshot(entry.result) }));
@@ -155,7 +165,16 @@ function run(job) {
   const { steps, operands, turns, calls, output } = trace;
   delete Object.prototype.toJSON;
   delete Array.prototype.toJSON;
-  return writeJson({ ...outcome, halt: state.halt, steps, operands, turns, calls, output, operations: auditedOperations() });
+  return writeJson({
+    ...outcome,
+    halt: state.halt,
+    steps,
+    operands,
+    turns,
+    calls,
+    output,
+    operations: auditedOperations(),
+  });
 }
 
 installBuiltins();
@@ -164,5 +183,16 @@ const aside = (...values) => void print(...values);
 const ignore = () => {};
 define(globalThis, {
   run,
-  console: { log, info: log, debug: log, table: log, dir: log, warn: aside, error: aside, assert: ignore, time: ignore, timeEnd: ignore },
+  console: {
+    log,
+    info: log,
+    debug: log,
+    table: log,
+    dir: log,
+    warn: aside,
+    error: aside,
+    assert: ignore,
+    time: ignore,
+    timeEnd: ignore,
+  },
 });

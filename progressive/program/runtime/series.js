@@ -37,7 +37,9 @@ function fixedConstant(compute) {
 }
 
 // Machin's formula.
-const fixedPi = fixedConstant((one, bits) => 16n * oddSeries(one / 5n, -1n, bits) - 4n * oddSeries(one / 239n, -1n, bits));
+const fixedPi = fixedConstant(
+  (one, bits) => 16n * oddSeries(one / 5n, -1n, bits) - 4n * oddSeries(one / 239n, -1n, bits),
+);
 const fixedLog2 = fixedConstant((one, bits) => 2n * oddSeries(one / 3n, 1n, bits));
 
 function roughLog(q) {

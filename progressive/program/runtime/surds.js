@@ -49,10 +49,23 @@ function collected(terms) {
   return [...byKey.values()].filter((t) => t.coefficient.num !== 0n).sort((a, b) => (a.key < b.key ? -1 : 1));
 }
 
+/** Integers too large to factorise may still share a factor. */
+function withoutSharedFactors(powers) {
+  for (const large of powers.filter((p) => p.atom.integer > 10n ** 8n)) {
+    for (const { atom } of powers) {
+      const common = atom.integer ? gcdOf(large.atom.integer, atom.integer) : 1n;
+      if (common === 1n || common === large.atom.integer) continue;
+      const parts = [common, large.atom.integer / common].flatMap((n) => integerPowers(n, large.exponent));
+      return withoutSharedFactors([...powers.filter((p) => p !== large), ...parts]);
+    }
+  }
+  return powers;
+}
+
 /** The terms of `coefficient` times `powers`, with whole powers of integers and sums multiplied out. */
 function normalised(coefficient, powers) {
   const byAtom = new Map();
-  for (const { atom, exponent } of powers) {
+  for (const { atom, exponent } of withoutSharedFactors(powers)) {
     const like = byAtom.get(atom.key);
     byAtom.set(atom.key, { atom, exponent: like ? ratioSum(like.exponent, exponent) : exponent });
   }
@@ -73,7 +86,8 @@ function normalised(coefficient, powers) {
 }
 
 function termsProduct(left, right) {
-  const product = (a, b) => normalised(ratioProduct(a.coefficient, b.coefficient), [...a.powers, ...b.powers]);
+  const product = (a, b) =>
+    normalised(ratioProduct(a.coefficient, b.coefficient), [...a.powers, ...b.powers]);
   return collected(left.flatMap((a) => right.flatMap((b) => product(a, b))));
 }
 
@@ -100,8 +114,10 @@ function estimate(terms, bits = ROUGH_BITS) {
     const parts = terms.map((t) => termValue(t, working));
     const total = parts.reduce(roughSum);
     const largest = Math.max(...parts.map(magnitude));
-    if (total.num !== 0n && largest - magnitude(total) + bits + 16 <= working) return shortened(total, bits + 8);
-    if (named ? 2 * working > NAMED_BITS : working > 4096 + 2 * Math.abs(largest)) return new Ratio(0n, 1n, true);
+    if (total.num !== 0n && largest - magnitude(total) + bits + 16 <= working)
+      return shortened(total, bits + 8);
+    if (named ? 2 * working > NAMED_BITS : working > 4096 + 2 * Math.abs(largest))
+      return new Ratio(0n, 1n, true);
   }
 }
 
@@ -123,7 +139,10 @@ function settledTerms(terms) {
   let total = 0;
   let largest = 0;
   for (const { coefficient, powers } of terms) {
-    const part = powers.reduce((x, p) => x * p.atom.double ** ratioToDouble(p.exponent), ratioToDouble(coefficient));
+    const part = powers.reduce(
+      (x, p) => x * p.atom.double ** ratioToDouble(p.exponent),
+      ratioToDouble(coefficient),
+    );
     total += part;
     largest = Math.max(largest, Math.abs(part));
   }
@@ -183,7 +202,8 @@ function termsQuotient(top, divisor) {
   if (bottom.length > 1 && atoms.size <= 4 && bottom.every((t) => t.powers.every(isSmallSquareRoot))) {
     // Each conjugate clears one root from the denominator.
     for (const key of atoms) {
-      const flipped = (t) => (t.powers.some((p) => p.atom.key === key) ? { ...t, coefficient: negated(t.coefficient) } : t);
+      const flipped = (t) =>
+        t.powers.some((p) => p.atom.key === key) ? { ...t, coefficient: negated(t.coefficient) } : t;
       const conjugate = bottom.map(flipped);
       top = termsProduct(top, conjugate);
       bottom = termsProduct(bottom, conjugate);

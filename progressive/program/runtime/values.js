@@ -7,14 +7,21 @@ const numeralLatex = (numeral) => /e\+?(-?\d+)$/[Symbol.replace](numeral, " \\ti
 
 function rootForm(inside, index, isBare) {
   if (index === 2n) return { text: `sqrt(${inside.text})`, latex: `\\sqrt{${inside.latex}}` };
-  return { text: `${isBare ? inside.text : `(${inside.text})`}^(1/${index})`, latex: `\\sqrt[${index}]{${inside.latex}}` };
+  return {
+    text: `${isBare ? inside.text : `(${inside.text})`}^(1/${index})`,
+    latex: `\\sqrt[${index}]{${inside.latex}}`,
+  };
 }
 
 function powerForm(atom, { num, den }) {
   let form = atom === PI_ATOM ? { text: "pi", latex: "\\pi" } : atom.terms ? termsForm(atom.terms) : atom;
   const isBare = atom === PI_ATOM || (!atom.terms && /^\w+(\([^()]*\))?$/.test(atom.text));
   if (!isBare && (num > 1n || den === 1n)) {
-    form = { text: `(${form.text})`, latex: `\\left(${form.latex}\\right)`, alone: num === 1n ? form.latex : null };
+    form = {
+      text: `(${form.text})`,
+      latex: `\\left(${form.latex}\\right)`,
+      alone: num === 1n ? form.latex : null,
+    };
   }
   if (num > 1n) form = { text: `${form.text}^${num}`, latex: `{${form.latex}}^{${num}}` };
   return den === 1n ? form : rootForm(form, den, isBare && num === 1n);
@@ -23,7 +30,12 @@ function powerForm(atom, { num, den }) {
 function productForm(integer, forms) {
   if (integer !== 1n || forms.length === 0) forms = [{ text: `${integer}`, latex: `${integer}` }, ...forms];
   const latex = forms.map((form) => form.latex).join(" ");
-  return { text: forms.map((form) => form.text).join("*"), latex, alone: forms.length === 1 && forms[0].alone, count: forms.length };
+  return {
+    text: forms.map((form) => form.text).join("*"),
+    latex,
+    alone: forms.length === 1 && forms[0].alone,
+    count: forms.length,
+  };
 }
 
 /** The size of a term, with its integer roots gathered under one sign. */
@@ -33,7 +45,10 @@ function termForm({ coefficient, powers }) {
   const roots = powers.filter((p) => p.atom.integer);
   if (roots.length > 0) {
     const index = roots.reduce((k, p) => (k * p.exponent.den) / gcdOf(k, p.exponent.den), 1n);
-    const inside = roots.reduce((n, p) => n * p.atom.integer ** ((p.exponent.num * index) / p.exponent.den), 1n);
+    const inside = roots.reduce(
+      (n, p) => n * p.atom.integer ** ((p.exponent.num * index) / p.exponent.den),
+      1n,
+    );
     above.push(rootForm({ text: `${inside}`, latex: `${inside}` }, index, true));
   }
   for (const { atom, exponent } of powers) {
@@ -65,7 +80,8 @@ function describeNumber(x, digits = 20) {
   if (!(x instanceof Real)) return plain(String(x), typeof x === "bigint" || isSafeInteger(x));
   if (x.rough) return plain(minusSign(x) + approximateNumeral(x, digits, digits / 2), false);
   const numeral = x instanceof Ratio ? terminatingNumeral(x) : null;
-  if (numeral !== null && (x.den === 1n || numeral.length <= LONGEST_DECIMAL)) return plain(minusSign(x) + numeral, true);
+  if (numeral !== null && (x.den === 1n || numeral.length <= LONGEST_DECIMAL))
+    return plain(minusSign(x) + numeral, true);
   const { text, latex } = termsForm(termsOf(x));
   return { text, exact: true, latex, decimal: minusSign(x) + approximateNumeral(x, 12, 7), number: true };
 }
@@ -101,14 +117,21 @@ function joined(parts, separator, [open, close] = ["", ""]) {
 
 function named(name, value) {
   const label = (text) => text && `${name} = ${text}`;
-  return { ...value, text: label(value.text), latex: /^[a-z]$/i.test(name) ? label(value.latex) : "", decimal: label(value.decimal) };
+  return {
+    ...value,
+    text: label(value.text),
+    latex: /^[a-z]$/i.test(name) ? label(value.latex) : "",
+    decimal: label(value.decimal),
+  };
 }
 
 function describeSolutions(list, describeItem) {
   const { text, latex, names, isPoint, items } = solutionSets.get(list);
   if (items.length !== list.length || items.some((x, i) => x !== list[i])) return null;
   if (text) return { ...words(text), latex };
-  const parts = items.map((x, i) => (solutionSets.has(x) ? describeItem(x) : named(names[isPoint ? i : 0], describeItem(x))));
+  const parts = items.map((x, i) =>
+    solutionSets.has(x) ? describeItem(x) : named(names[isPoint ? i : 0], describeItem(x)),
+  );
   const value = joined(parts, isPoint ? ", " : " or ");
   return { ...value, latex: / or \\ /g[Symbol.replace](value.latex, " \\text{ or } ") };
 }
@@ -118,7 +141,8 @@ function describeSolutions(list, describeItem) {
  * what cannot be part of an answer is thrown as `{unusable}`.
  */
 function describe(x, inFull, depth = 0) {
-  if (typeof x === "string") return describeText(inFull || x.length <= 500 ? x : `${/^[^]{500}/.exec(x)[0]}…`);
+  if (typeof x === "string")
+    return describeText(inFull || x.length <= 500 ? x : `${/^[^]{500}/.exec(x)[0]}…`);
   if (typeof x === "boolean") return words(String(x));
   if (x == null || isSpecial(x) || typeof x === "function" || typeof x === "symbol") {
     if (inFull) throw { unusable: kindOf(x), inside: depth > 0 };
@@ -126,7 +150,8 @@ function describe(x, inFull, depth = 0) {
   }
   if (isNumber(x) || typeof x === "bigint") return inFull ? describeNumber(x) : describeBriefly(x);
   if (x instanceof Number) return describe(Number.prototype.valueOf.call(x), inFull, depth);
-  if (x instanceof Date) return isSpecial(+x) ? describe(NaN, inFull) : words(/^.*(?=T00:00:00)|^.*/.exec(x.toISOString())[0]);
+  if (x instanceof Date)
+    return isSpecial(+x) ? describe(NaN, inFull) : words(/^.*(?=T00:00:00)|^.*/.exec(x.toISOString())[0]);
   if (depth > (inFull ? 6 : 2)) {
     if (inFull) throw { unusable: "nested too deeply" };
     return words("…");
@@ -137,7 +162,12 @@ function describe(x, inFull, depth = 0) {
   if (solutions) return solutions;
   const isList = Array.isArray(x) || x instanceof Set;
   const isData = (key) => "value" in Object.getOwnPropertyDescriptor(x, key);
-  const source = isList || x instanceof Map ? x : Object.keys(x).filter(isData).map((key) => [key, x[key]]);
+  const source =
+    isList || x instanceof Map
+      ? x
+      : Object.keys(x)
+          .filter(isData)
+          .map((key) => [key, x[key]]);
   const parts = [];
   for (const item of source) {
     if (parts.length === (inFull ? 100_000 : SHOWN_ITEMS)) {

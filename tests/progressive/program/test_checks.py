@@ -75,10 +75,17 @@ def test_typed_result_is_a_warning(program):
     assert kinds("What is 12 times 5?", program) == [FindingKind.TYPED_RESULT]
 
 
+def test_caret_goes_to_the_model_unless_the_question_is_about_bits():
+    (finding,) = check_against_question("Square 5.", "const answer = 5 ^ 2;")
+    assert finding.goes_to_model
+    assert "**" in finding.message
+    assert kinds("What is 5 XOR 2?", "const answer = 5 ^ 2;") == []
+
+
 PROGRAM = """const a = 987654321 * 123456789 % 1000 - 1 / 3;
 const b = Math.sqrt(8) * Math.PI / (1 + Math.sqrt(3));
 const c = Math.round(-2.5) + round(-2.5) + Number((a / 7).toFixed(3)) + Number(7n / 2n) + Math.ceil(b);
-const d = Math.sin(2) * 10;
+const d = Math.sin(2) * 10 + Math.log(1, 2) + Math.round(0.25, 2);
 let answer = 1000;
 for (let year = 0; year < 6; year++) answer *= 1.035;"""
 

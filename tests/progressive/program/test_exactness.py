@@ -80,6 +80,7 @@ def test_javascript_keeps_its_rules_and_is_exact(answer_of, program, answer):
         ("Math.sqrt(50 / Math.PI)", "5*sqrt(2)/sqrt(pi)"),
         ("Math.sqrt(2 + Math.sqrt(3)) ** 2", "2 + sqrt(3)"),
         ("(2 + 2 * Math.PI) / (1 + Math.PI)", "2"),
+        ("Math.sqrt(10007 * 10009) * Math.sqrt(10007) / Math.sqrt(10009)", "10007"),
         ("Math.sqrt(10) % 1", "-3 + sqrt(10)"),
         (
             "const p = (1 + Math.sqrt(5)) / 2; (p ** 100 - (1 - p) ** 100) / Math.sqrt(5)",
@@ -110,6 +111,8 @@ def test_closed_form_comes_with_latex_and_decimal(execute):
         ("console.log(`The height is ${Math.sin(1).toFixed(2)} m`)", "~0.84"),
         ("[1, 2, 3][Math.round(Math.exp(0.5))]", "~3"),
         ("Math.exp(Math.log(5)) === 5 ? 1 : 0", "~1"),
+        (r"/\.(\d)/.exec(1 / 7 + '')[1]", "~1"),
+        ("Math.tanh(1e9)", "~1"),
         ("String(1 / 7)[3]", "~4"),
         ('String(1 / 7).split(".").length', "~2"),
         ("let x = 1; for (let i = 0; i < 50; i++) x = (x + 2 / x) / 2;", "~1.4142135623730950488"),
