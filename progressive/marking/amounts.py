@@ -7,21 +7,22 @@ from sympy import Expr
 
 from progressive.marking import forms
 from progressive.marking.answers import Amount
-from progressive.marking.conversion import convert, settle
+from progressive.marking.conversion import Powers, convert, settle
 from progressive.marking.equality import equal
 from progressive.marking.precision import compare_values
-from progressive.marking.rules import WRONG, Rules, best, right, wrong
+from progressive.marking.rules import Rules, best, right, wrong
 from progressive.marking.settings import Form
-from progressive.marking.syntax import NO_UNIT, Kind, Node
+from progressive.marking.syntax import NO_UNIT, UNTYPED, Kind, Node
 from progressive.marking.units import MONEY
-from progressive.marking.verdicts import Mark, Verdict
-from progressive.marking.words import DIRECTIONS
+from progressive.marking.verdicts import WRONG, Mark, Verdict
+from progressive.marking.words import DIRECTIONS, label_of
 
 _SHARES = {(("percent", 1),): 100, (("permille", 1),): 1000}
 _DEGREES = (("degree", 1),)
 _UNITS = wrong("Check your units.")
 _MORE, _FEWER = {"more", "extra"}, {"less", "fewer"}
 _OPPOSITES = (({"left"}, {"right"}), (_MORE, _FEWER), (_FEWER, _MORE))
+_ABOUT_MONEY = label_of(["change", "profit", "interest", "off", "more"])
 _PEOPLE = {"person", "student", "pupil", "child", "kid"}
 
 
@@ -67,9 +68,7 @@ def _readings(key: Amount, given: Amount, rules: Rules) -> list[tuple[Expr, str]
     if wanted == typed:
         return [(value, "")]
     if not typed:
-        if given.unit.label - key.unit.label and not any(
-            name in MONEY or name == "percent" for name, _ in wanted
-        ):
+        if given.unit.label - key.unit.label - _ABOUT_MONEY:
             return []
         if wanted in _SHARES:
             return [(value * _SHARES[wanted], ""), (value, "Remember the percent sign.")]
@@ -80,7 +79,7 @@ def _readings(key: Amount, given: Amount, rules: Rules) -> list[tuple[Expr, str]
         if typed in _SHARES:
             # A key of 35 to "What percentage...?" has left its own sign out.
             is_percentage = rules.demands.about_percent and not key.unit.label
-            keeps_number = is_percentage and (rules.demands.style == "percent" or _is_one_or_more(key.value))
+            keeps_number = is_percentage and (rules.demands.style == "percent" or _exceeds_one(key.value))
             return [(value / _SHARES[typed], "")] + [(value, "")] * keeps_number
         if typed == _DEGREES and key.value.has(sympy.pi):
             return [(value * sympy.pi / 180, "")]
@@ -96,15 +95,20 @@ def _readings(key: Amount, given: Amount, rules: Rules) -> list[tuple[Expr, str]
     if (converted := convert(value, typed, wanted)) is not None:
         return [(converted, "")]
     price = tuple((name, power) for name, power in wanted if power > 0)
-    if all(name in MONEY for name, _ in price) and (converted := convert(value, typed, price)) is not None:
+    if _is_rate(price) and (converted := convert(value, typed, price)) is not None:
         return [(converted, "Remember the whole unit.")]
     price = tuple((name, power) for name, power in typed if power > 0)
-    if all(name in MONEY for name, _ in price) and (converted := convert(value, price, wanted)) is not None:
+    if _is_rate(price) and (converted := convert(value, price, wanted)) is not None:
         return [(converted, "")]
     return []
 
 
-def _is_one_or_more(value: Expr) -> bool:
+def _is_rate(top: Powers) -> bool:
+    """Whether "per hour" may be left off, as from a price or an interest rate. From a speed it may not."""
+    return len(top) == 1 and (top[0][0] in MONEY or top in _SHARES)
+
+
+def _exceeds_one(value: Expr) -> bool:
     return bool(value.is_number and value.is_real and abs(value) > 1)
 
 
@@ -128,7 +132,7 @@ def _unit_problem(key: Amount, given: Amount, rules: Rules) -> str:
 
 def _form_problem(key: Amount, given: Amount, rules: Rules) -> str:
     required, demands = rules.settings.required_form, rules.demands
-    if rules.is_result and given.value.is_number:
+    if (rules.is_result and given.value.is_number) or UNTYPED.kind in (key.node.kind, given.node.kind):
         return ""
     if required and (not rules.is_result or required in (Form.FACTORISED, Form.EXPANDED)):
         return forms.form_problem(given, key, required)
@@ -156,7 +160,7 @@ def _terms(node: Node) -> int:
 def _has_style(amount: Amount, style: str) -> bool:
     kind, is_share = amount.node.unsigned.kind, amount.unit.powers in _SHARES
     if style == "percent":
-        return is_share or (_is_one_or_more(amount.value) and kind is Kind.NUMBER)
+        return is_share or (_exceeds_one(amount.value) and kind is Kind.NUMBER)
     kinds = {
         "decimal": (Kind.NUMBER,),
         "fraction": (Kind.QUOTIENT, Kind.MIXED),

@@ -29,7 +29,7 @@ class Amount:
 
 @dataclass(frozen=True)
 class Sequence:
-    """Parts in order. `style` is a pair of brackets, or "matrix", "ratio", "remainder" or "named"."""
+    """Parts in order. `style`: two brackets, a run of < signs, "matrix", "ratio", "remainder" or "named"."""
 
     items: tuple["Answer", ...]
     style: str

@@ -19,7 +19,7 @@ GREEK = {
     "alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "theta": "θ", "lambda": "λ",
     "mu": "μ", "rho": "ρ", "sigma": "σ", "tau": "τ", "phi": "φ", "omega": "ω",
 }  # fmt: skip
-_COMMANDS = GREEK | {
+_COMMANDS = {name: f" {letter}" for name, letter in GREEK.items()} | {
     "times": "×", "cdot": "×", "ast": "×", "div": "÷", "pm": "±", "mp": "∓", "pi": "π", "infty": "∞",
     "le": "≤", "leq": "≤", "leqslant": "≤", "ge": "≥", "geq": "≥", "geqslant": "≥", "lt": "<", "gt": ">",
     "ne": "≠", "neq": "≠", "approx": "≈", "in": "∈", "cup": "∪", "cap": "∩", "setminus": "∖", "mid": "|",
@@ -51,6 +51,11 @@ _DIGRAPHS = {
 _DIGRAPH = re.compile(
     r"××|<=|=<|>=|=>|(?<![\d)])!==?|=/=|<>|===?|\+/-|(?<![a-z])\+-|-/\+|&&|(?<= )\|\|(?= )|~="
 )
+_RESPELLINGS = {
+    "sqm": "sq m", "m.p.h": "mph", "k.p.h": "kph", "metric ton": "tonne", "euro cent": "cent",
+    "left over": "left",
+}  # fmt: skip
+_RESPELT = re.compile("|".join(map(re.escape, _RESPELLINGS)))
 _NOTE = re.compile(
     r",? *\(? *(?:(?:correct |rounded )?to )?(?:(?<=[ (])\d\d? ?(?:d\.? ?p\.?|s\.? ?f\.?|decimal places?"
     r"|sig\w*\.? fig\w*\.?)|(?:the )?nearest [a-z ]+) *\)? *$",
@@ -71,7 +76,7 @@ class Source:
         self.origins[start:end] = [self.origins[start]] * len(new)
 
     def substitute(self, pattern: re.Pattern[str], new: str | Callable[[re.Match[str]], str]) -> None:
-        for match in reversed(list(pattern.finditer(self.text))):
+        for match in list(pattern.finditer(self.text))[::-1]:
             replacement = new if isinstance(new, str) else new(match)
             if replacement != match[0]:
                 self.replace(*match.span(), replacement)
@@ -85,9 +90,10 @@ class Source:
 
 
 _RAISED_DEGREE = re.compile(r" *\^ *(?:°|\{ *° *\})")
-_LATEX_COMMA = re.compile(r"\{,\}|,\\! *")
+_LATEX_COMMA = re.compile(r"\{,\}| ?, ?\\! *")
 _REALS = re.compile(r"\\mathbb *(?:\{R\}|R)")
 _SPACES = re.compile(r"(?<=\S)~| {2,}")
+_LOOSE_SPACES = re.compile(r"(?<=[{^_]) +| +(?=[}^_])")
 _LEADING = re.compile(r"^ +")
 _QUOTED = re.compile(r"^ *\"([^\"]+)\" *$|^ *'([^']+)' *$|^ *××([^×].*)×× *$")
 _BRACKETED_UNIT = re.compile(r"(?<=\d )\(((?:[a-zA-Z]{3,}|[ckm]m|kg|ml)(?: [a-z]+)*)\)$")
@@ -96,6 +102,7 @@ _BRACKETED_UNIT = re.compile(r"(?<=\d )\(((?:[a-zA-Z]{3,}|[ckm]m|kg|ml)(?: [a-z]
 def clean(typed: str) -> Source:
     source = Source(typed.replace("*", "×"))
     source.substitute(_UNUSUAL, _plain)
+    source.substitute(_LOOSE_SPACES, "")
     if "$" in source.text:
         source.keep_group(_MATHS_DOLLARS)
     if "\\" in source.text or "{," in source.text:
@@ -103,7 +110,9 @@ def clean(typed: str) -> Source:
     source.keep_group(_QUOTED)
     source.substitute(_DIGRAPH, lambda match: _DIGRAPHS[match[0]])
     source.substitute(_RAISED_DEGREE, "°")
+    source.substitute(_LOOSE_SPACES, "")
     source.substitute(_SPACES, " ")
+    source.substitute(_RESPELT, lambda match: _RESPELLINGS[match[0]])
     source.substitute(_LEADING, "")
     source.substitute(_ENDING, "")
     if (note := _NOTE.search(source.text)) and note.start():

@@ -13,10 +13,10 @@ from progressive.marking.conversion import convert
 from progressive.marking.equality import equal
 from progressive.marking.meaning import as_region
 from progressive.marking.relations import compare_regions, compare_relations
-from progressive.marking.rules import RIGHT, WRONG, Rules, best, right, undecided, worst, wrong
+from progressive.marking.rules import Rules, best, right, undecided, worst, wrong
 from progressive.marking.settings import Form
-from progressive.marking.syntax import Kind, Node
-from progressive.marking.verdicts import Mark, Verdict
+from progressive.marking.syntax import NO_UNIT, UNTYPED
+from progressive.marking.verdicts import RIGHT, WRONG, Mark, Verdict
 from progressive.marking.words import same_words
 
 _ORDER = wrong("Check the order.")
@@ -67,7 +67,7 @@ def _as_vector(answer: Answer, other: Answer) -> Answer:
     parts = [value.coeff(axis) for axis in axes]
     if sympy.expand(sum(part * axis for part, axis in zip(parts, axes, strict=True))) != value:
         return answer
-    return Sequence(tuple(Amount(part, Node(Kind.CONSTANT)) for part in parts), "⟨⟩")
+    return Sequence(tuple(Amount(part, UNTYPED) for part in parts), "⟨⟩")
 
 
 def _is_rearranged(key: Answer, given: Answer) -> bool:
@@ -205,7 +205,7 @@ def _compare_sequences(key: Sequence, given: Answer, rules: Rules) -> Mark:
 
 def _by_name(sequence: Sequence) -> Items[Answer]:
     """The parts of "y = 2, x = 1" as a point has them."""
-    if sequence.style == "named" and all(len(item.name) == 1 for item in sequence.items):
+    if sequence.style == "named" and all(item.name.lower() in ("x", "y", "z") for item in sequence.items):
         return sorted(sequence.items, key=lambda item: item.name.lower())
     return sequence.items
 
@@ -223,6 +223,9 @@ def _styles_agree(key: Sequence, given: Sequence, rules: Rules) -> bool:
 
 
 def _compare_ratios(key: Sequence, given: Sequence, rules: Rules) -> Mark:
+    units = {item.unit for item in key.items if isinstance(item, Amount)}
+    if len(units) == 1 and units != {NO_UNIT}:
+        return _in_order(key.items, given.items, rules)  # £20 : £30 gives shares, and £2 : £3 is not them
     wanted, typed = _ratio_parts(key), _ratio_parts(given)
     if wanted is None or typed is None or len(wanted) != len(typed):
         return WRONG

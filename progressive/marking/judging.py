@@ -16,13 +16,14 @@ from progressive.marking.expressions import TooLarge
 from progressive.marking.forms import is_finished
 from progressive.marking.meaning import interpret
 from progressive.marking.parser import drop_lead_in, parse
-from progressive.marking.rules import RIGHT, WRONG, Rules, best, undecided, wrong
+from progressive.marking.rules import Rules, best, undecided, wrong
 from progressive.marking.settings import Form, MarkingSettings, read_tolerance
 from progressive.marking.syntax import Hints, Kind, Node, Unit
-from progressive.marking.verdicts import Mark, Unreadable, Verdict
+from progressive.marking.verdicts import RIGHT, WRONG, Mark, Unreadable, Verdict
 
 _ATTACHED_LETTERS = re.compile(r"\d[a-zA-Z]")
 _ARITHMETIC = (Kind.SUM, Kind.PRODUCT, Kind.QUOTIENT, Kind.POWER)
+_CAPITALS = re.compile("[A-Z]{2,}")
 _CLOCK = re.compile(r"(?:1?\d|2[0-3]):[0-5]\d(?::[0-5]\d)?")
 
 
@@ -98,14 +99,15 @@ def _judge_one(expected: str, given: str, rules: Rules) -> Mark:
 
 def _judge_words(expected: str, key_tree: Node, given: str) -> Mark | None:
     """Mark against a key that is words, a position such as "3rd", or the letter of a choice."""
-    if key_tree.kind not in (Kind.WORDS, Kind.MEASURE) and key_tree.bare.kind not in (
-        Kind.SYMBOL,
-        Kind.CONSTANT,
-    ):
+    is_capitals = _CAPITALS.fullmatch(expected.strip()) is not None and key_tree.kind is Kind.PRODUCT
+    is_letter = key_tree.bare.kind in (Kind.SYMBOL, Kind.CONSTANT)
+    if not (is_capitals or is_letter or key_tree.kind in (Kind.WORDS, Kind.MEASURE)):
         return None
     key, typed = _plain_text(expected), _plain_text(given)
     if not typed or len(given) > ANSWER_CHARS:
         return None
+    if is_capitals and typed.isalpha():
+        return RIGHT if words.same_capitals(key, typed) else WRONG
     if (letter := words.choice_of(key)) and (other := words.choice_of(typed)):
         return RIGHT if letter == other else WRONG
     if (position := words.position_of(key)) and position == words.position_of(typed):

@@ -5,6 +5,7 @@ import re
 from progressive.marking import numerals, vocabulary
 from progressive.marking.syntax import Kind, Node, whole
 from progressive.marking.tape import ENDS_OPERAND, Tape
+from progressive.marking.units import unit_name
 from progressive.marking.verdicts import Unreadable
 from progressive.marking.words import is_word
 
@@ -12,7 +13,7 @@ _LETTERS = re.compile(r"(Math\.|\\)?([^\W\d_πℝ]+)")
 _SUBSCRIPT = re.compile(r"_(?:\{(\w+)\}|(\d+|[a-zA-Z]))")
 _NAMED = re.compile(
     r"(d\^?\{?2?\}?[a-z]/d[a-z](?:\^\{?2\}?)?|\\frac\{d[a-z]\}\{d[a-z]\}"  # dy/dx
-    r"|[fghpyFP](?:'+|\^\{?-1\}?)? ?\([\w ]+\)|[a-z]'+"  # f(x), P(red), y'
+    r"|[fghpyFP](?:'+|\^\{?-1\}?)? ?\([\w ]+\)|[A-Zsuv]\([nxt]\)|[a-z]'+"  # f(x), P(red), y'
     r"|[a-zA-Z]\d|∠? ?[A-Z]{2,3}|∠ ?\w"  # x1, AB, ∠A
     r"|[a-zA-Z]+(?: ?: ?[a-zA-Z]+)+"  # boys : girls
     r"|(?:[a-zA-Z]{3,} )+[a-zA-Z]+|[a-zA-Z]{3,}) ?(?=[=≈])"
@@ -100,6 +101,13 @@ def _english(tape: Tape, run: str, end: int) -> bool:
         return tape.emit("REMAINDER", "", end + text.startswith(".", end))
     if run in ("x", "X") and after_operand and _is_times(tape, end):
         return tape.emit("TIMES", "×", end)
+    counted = following.partition(" ")[0]
+    if (
+        run in ("a", "an")
+        and not tape.last
+        and (counted == "dozen" or (len(counted) > 3 and unit_name(counted)))
+    ):
+        return tape.emit("NUMBER", whole(1), end)
     if not tape.hints.is_code and (number := numerals.scan_words(text, index)):
         tape.join_amounts()
         return tape.emit("NUMBER", *number)

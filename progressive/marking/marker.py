@@ -3,18 +3,20 @@
 import logging
 import re
 from dataclasses import replace
+from decimal import Decimal
 
 from progressive.limits import ANSWER_CHARS, QUESTION_CHARS
 from progressive.marking import tasks
 from progressive.marking.questions import propose_rounding
 from progressive.marking.settings import DEFAULTS, MarkingSettings, check_precision
-from progressive.marking.verdicts import Mark, Reading, Verdict
+from progressive.marking.verdicts import RIGHT, Mark, Reading, Verdict
 from progressive.program.execution import Value
 from progressive.sandbox import DeadlinePassed, MemoryPassed, SandboxError, shared_sandbox
 
 SECONDS = 2.0
 
 _log = logging.getLogger(__name__)
+_PLAIN_NUMBER = re.compile(r"-?(?:[1-9]\d{0,2}(?:,\d{3}){1,99}|\d{1,400})(?:\.\d{1,400})?", re.ASCII)
 _PROPERTY = re.compile(r'(?<=[{,]) ?"?(\w+)"?: ?')
 
 
@@ -24,6 +26,8 @@ def mark(expected: str, given: str, settings: MarkingSettings = DEFAULTS, *, que
     With the `question`, its own expression typed back is refused, and its wording settles what a key leaves
     open, such as whether 10:15 is a time. An unreadable key gives `UNREADABLE` with no position.
     """
+    if settings == DEFAULTS and not question and _same_plain_number(expected, given):
+        return RIGHT
     return _mark(expected, given[: ANSWER_CHARS + 1], settings, question, None)
 
 
@@ -75,6 +79,13 @@ def check_settings(settings: MarkingSettings) -> dict[str, str]:
             field = "other_answers" if settings.other_answers else "required_unit"
             problems[field] = "This could not be checked in time. Try again, or write it more simply."
     return problems
+
+
+def _same_plain_number(first: str, second: str) -> bool:
+    """The commonest right answer needs no worker. A property test holds this to what the worker says."""
+    if not (_PLAIN_NUMBER.fullmatch(first) and _PLAIN_NUMBER.fullmatch(second)):
+        return False
+    return Decimal(first.replace(",", "")) == Decimal(second.replace(",", ""))
 
 
 def _mark(expected: str, given: str, settings: MarkingSettings, question: str, exact: bool | None) -> Mark:

@@ -185,6 +185,11 @@ def _relation(node: Node) -> Answer:
         excluded = _region(sides[1]).numbers
         return Region(sympy.Interval(-sympy.oo, sympy.oo) - excluded, name=sides[0].text)
     amounts = [_amount(side) for side in sides]
+    if not node.symbols and node.text != "≠" and len({sign in "<≤" for sign in node.text}) == 1:
+        # Numbers put in order: 3 < 5 says the same as 5 > 3.
+        if node.text[0] in "<≤":
+            return Sequence(tuple(amounts), node.text)
+        return Sequence(tuple(amounts[::-1]), node.text[::-1].translate(_REVERSED))
     links = [_inequality(*pair, sign) for sign, pair in zip(node.text, pairwise(amounts), strict=True)]
     if len(links) > 1 and len({sign in "<≤" for sign in node.text}) > 1:
         raise Unreadable(

@@ -29,7 +29,12 @@ _MULTIPLES = _LARGE | {"dozen": 12, "lakh": 10**5, "crore": 10**7, "quadrillion"
 SCALES = {
     word + plural: factor
     for word, factor in (
-        {word: Fraction(n) for word, n in (_MULTIPLES | {"bn": 10**9, "mil": 10**6, "grand": 1000}).items()}
+        {
+            word: Fraction(n)
+            for word, n in (
+                _MULTIPLES | {"bn": 10**9, "mil": 10**6, "mill": 10**6, "thou": 1000, "grand": 1000}
+            ).items()
+        }
         | {word: Fraction(1, n) for word, n in _DENOMINATORS.items()}
     ).items()
     for plural in ("", "s")
@@ -52,12 +57,16 @@ _PERIOD = re.compile(
     r"|(\\dot ?\{?\d\}?(?:\d*\\dot ?\{?\d\}?)?)"
 )
 _GOES_ON = re.compile(r" ?\.\.\.+| (?:recurring|repeating)\b|r\b(?! ?\d)")
-_EXPONENT = re.compile(r"[eE]([-+]?)(\d+)(?![\d.])")
+_EXPONENT = re.compile(r"(?:e| ?E)([-+]?)(\d+)(?![\d.])")
 _MIXED = re.compile(
-    r"(\d+)(?:(?: | and | & |_)(\d+) ?/ ?(\d+)(?![\d^!]|[.,]\d)"
+    r"(\d+)(?:(?: | (?:wholes? )?and | & |_)(\d+) ?/ ?(\d+)(?![\d^!]|[.,]\d)"
     r"|(?: | and )?\\frac ?\{ ?(\d+) ?\} ?\{ ?(\d+) ?\}(?!\^))"
 )
 _WORD = re.compile(r"[ -]?([a-zA-Z]+)")
+
+
+class Ambiguous(Exception):
+    """Which digits of "0.36 recurring" recur is not known."""
 
 
 def scan_digits(
@@ -114,7 +123,9 @@ def _period(text: str, decimals: str, end: int) -> tuple[str, str, int]:
             return repeat[1], repeat[2], goes_on.end()
         if is_dots:
             return decimals, "", goes_on.end()
-        return decimals[:-1], decimals[-1], goes_on.end()
+        if len(decimals) > 1:
+            raise Ambiguous
+        return "", decimals, goes_on.end()
     return decimals, "", end
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from lark import Lark, Token, UnexpectedToken
@@ -22,11 +23,13 @@ from progressive.marking.verdicts import Unreadable
 
 NO_HINTS = Hints()
 
-_DEEPEST_TREE = 5 * ANSWER_NESTING + 10  # a bracket may hold a sum of signed products of powers
+_DEEPEST_TREE = 7 * ANSWER_NESTING  # one bracket may hold a sum of signed products of signed powers
 _ROWS = re.compile(r"^[\[(]([^\[\]();]+(?:;[^\[\]();]+)+)[\])]$")
+_LONE_SIGNS = frozenset("<>=≤≥≠")  # the answer to "Which sign goes in the box?"
 _PLAIN_WORDS = re.compile(r"(?:[^\W_]|[ '\",;&.()\[\]!-])+")
 
 
+@lru_cache(maxsize=512)  # a class's answers are all marked against the same keys
 def parse(typed: str, hints: Hints = NO_HINTS, longest: int = ANSWER_CHARS) -> Node:
     """The tree of `typed`. Raises `Unreadable`."""
     if len(typed) > longest:
@@ -36,6 +39,8 @@ def parse(typed: str, hints: Hints = NO_HINTS, longest: int = ANSWER_CHARS) -> N
         raise Unreadable("Type an answer.", 0)
     if hints.is_code:
         return _parse_maths(source, hints)
+    if source.text in _LONE_SIGNS:
+        return Node(Kind.WORDS, text=source.text)
     hedge = words.HEDGE.search(source.text)
     if hedge and re.search(r"\d", source.text):
         raise words.Hedged("Give one definite answer.", source.origins[hedge.start()])
@@ -73,6 +78,8 @@ def _parse_maths(source: Source, hints: Hints) -> Node:
     lexemes = scan(source, hints)
     if letters := _units_that_are_letters(lexemes):
         lexemes = scan(source, replace(hints, variables=hints.variables | letters))
+    if len(lexemes) == 1 and lexemes[0].token == "NUMBER":
+        return lexemes[0].node  # the commonest answer; the grammar would take a dozen steps to say the same
     _complete_last_unit(lexemes)
     try:
         tree: Node = _PARSER.parse(lexemes)  # type: ignore[assignment]

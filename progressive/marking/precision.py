@@ -7,10 +7,10 @@ from sympy import Expr
 from progressive.marking.answers import Amount, as_fraction
 from progressive.marking.equality import equal
 from progressive.marking.rounding import describe, magnitude, places_asked, round_to
-from progressive.marking.rules import RIGHT, WRONG, Rules, right, undecided, wrong
+from progressive.marking.rules import Rules, right, undecided, wrong
 from progressive.marking.settings import Form
 from progressive.marking.syntax import Kind
-from progressive.marking.verdicts import Mark
+from progressive.marking.verdicts import RIGHT, WRONG, Mark
 
 # An approximation comes from doubles, whose last few digits are noise.
 _NOISE = Fraction(1, 10**12)
@@ -102,7 +102,7 @@ def _compare_result(
 def _key_places(key: Amount, target: Fraction) -> int:
     """12,300 may be a rounding to hundreds. With fewer figures, as in 40, it is taken at its word."""
     places = key.places or 0
-    if key.node.unsigned.kind is Kind.NUMBER and not places and target:
+    if key.node.unsigned.kind is Kind.NUMBER and not places and target and target.denominator == 1:
         zeros = next(n for n in range(magnitude(target) + 1, -1, -1) if not target % 10**n)
         return -zeros if _figures(target, -zeros) > 2 else 0
     return places

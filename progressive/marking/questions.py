@@ -26,7 +26,7 @@ _ROUNDING = re.compile(
     rf"|(?<=one )decimal\b|(?:places?|digits?) (?:of decimals?|after the (?:decimal )?point))"
     rf"|{_COUNT}(?P<figures>s\.? ?f\b\.?|sig(?:nificant|\.)?[ -]?(?:fig|dig)\w*)"
     rf"|nearest (?:one[ -](?=\w))?(?:(?P<power>{'|'.join(_POWERS).replace(' ', '[ -]')})s?\b"
-    rf"|[$£€]?(?P<step>0?\.0*1|10*(?:,000)*)(?![.,]?\d| ?(?:p|cents?|pence)\b)"
+    rf"|[$£€]?(?P<step>0?\.0*1|10*(?:,000)*)(?![.,]?\d| ?(?:p|cents?|pence|min\w*|sec\w*)\b)"
     rf"|(?P<coin>{'|'.join(_COINS)})s?\b|(?:{_WHOLES})s?(?![a-z]))"
 )
 _SENTENCE_END = re.compile(r"(?<!\bd\.p)(?<!\bs\.f)(?<!\bsig)(?<!\bdec)[.?!;]\s|\n")
@@ -60,7 +60,7 @@ def propose_rounding(question: str) -> MarkingSettings:
 
 def _is_request(before: str, after: str, question: str) -> bool:
     if re.search(
-        r"\b(?:not|never|n't) round|\b(?:has|have|than) $|\bround(?:ed|ing)? (?:\w+ ){0,2}(?:up|down)\b",
+        r"\b(?:not|never|n't) round|\b(?:has|have|than|with) $|\bround(?:ed|ing)? (?:\w+ ){0,2}(?:up|down)\b",
         before,
     ):
         return False

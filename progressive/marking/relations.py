@@ -8,9 +8,9 @@ from progressive.marking.amounts import compare_amounts
 from progressive.marking.answers import Amount, Answer, Region, Relation
 from progressive.marking.equality import constant_ratio
 from progressive.marking.meaning import as_region
-from progressive.marking.rules import RIGHT, WRONG, Rules, worst, wrong
-from progressive.marking.syntax import Kind, Node
-from progressive.marking.verdicts import Mark, Verdict
+from progressive.marking.rules import Rules, worst, wrong
+from progressive.marking.syntax import UNTYPED
+from progressive.marking.verdicts import RIGHT, WRONG, Mark, Verdict
 
 _UNSOLVED = wrong("Finish solving, so that the letter stands alone on one side.")
 
@@ -50,10 +50,9 @@ def compare_regions(key: Answer, given: Answer, rules: Rules) -> Mark:
     wanted, typed = _ends(first.numbers), _ends(second.numbers)
     if len(wanted) != len(typed):
         return WRONG
-    plain = replace(rules, settings=replace(rules.settings, required_form=None))
-    end = Node(Kind.CONSTANT)
+
     marks = [
-        compare_amounts(Amount(a, end, first.unit), Amount(b, end, second.unit), plain)
+        compare_amounts(_end(a, first), _end(b, second), rules)
         for (a, _), (b, _) in zip(wanted, typed, strict=True)
         if not (a == b and a.is_infinite)
     ]
@@ -61,6 +60,12 @@ def compare_regions(key: Answer, given: Answer, rules: Rules) -> Mark:
     if mark.verdict is not Verdict.INCORRECT and [kind for _, kind in wanted] != [kind for _, kind in typed]:
         return wrong("Check whether each end is included.")
     return mark
+
+
+def _end(value: sympy.Expr, region: Region) -> Amount:
+    """A set forgets how its ends were typed. One that can be a short decimal is taken to be one."""
+    places = next((n for n in range(20) if value.is_Rational and not 10**n % value.q), None)
+    return Amount(value, replace(UNTYPED, places=places), region.unit)
 
 
 def _ends(numbers: sympy.Set) -> list[tuple[sympy.Expr, str]]:

@@ -2,6 +2,9 @@
 
 import re
 
+from progressive.marking.syntax import NO_UNIT, Hints
+from progressive.marking.units import scan_unit
+
 _DIGITS = r"\d+(?:(?:,|\{,\}|,\\!|\\,)\d{3}(?!\d))*"
 _NUMBER = re.compile(
     rf"(?:(?<![\w)])[-−])?(?:\\[dt]?frac\{{\d+\}}\{{\d+\}}"
@@ -56,4 +59,14 @@ def _conclusion(reply: str) -> str | None:
 
 
 def _numbers(text: str) -> list[str]:
-    return _NUMBER.findall(re.sub(r"\\?[$£€]", "", text))
+    """Each number, with its unit where that is plain to see."""
+    text = re.sub(r"\\?[$£€]", "", text).replace("\\%", "%")
+    numbers = []
+    for match in _NUMBER.finditer(text):
+        following = text[match.end() : match.end() + 40]
+        unit, end = scan_unit(following, 0, Hints(), after_lone_number=True) or (NO_UNIT, 0)
+        is_plain = (
+            unit.powers and not unit.label and not re.search(r" (?:in|an?|each|every)\b", following[:end])
+        )
+        numbers.append(match[0] + (following[:end] if is_plain else ""))
+    return numbers

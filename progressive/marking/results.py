@@ -16,7 +16,7 @@ from progressive.marking.typeset import typeset
 from progressive.marking.verdicts import Unreadable
 from progressive.program.execution import Value
 
-_SEPARATOR = re.compile(r"(\s*(?:[\[\]{}:]|, |[<>!]?=|[<>]| or | and )\s*)")
+_SEPARATOR = re.compile(r"(\s*(?:[\[\]{}]|, |[<>!]?=|[<>]| or | and )\s*)")
 
 
 def round_value(value: Value, settings: MarkingSettings) -> Value:

@@ -5,10 +5,7 @@ from dataclasses import dataclass
 from progressive.marking.demands import Demands
 from progressive.marking.settings import MarkingSettings, Tolerance
 from progressive.marking.syntax import Unit
-from progressive.marking.verdicts import Mark, Verdict
-
-RIGHT = Mark(Verdict.CORRECT, "Correct.")
-WRONG = Mark(Verdict.INCORRECT, "Not the right answer. Check your working.")
+from progressive.marking.verdicts import RIGHT, WRONG, Mark, Verdict
 
 
 @dataclass(frozen=True)

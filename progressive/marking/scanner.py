@@ -16,6 +16,8 @@ _WHOLE_BRACKET = re.compile(r"(?:[^,;()\[\]{}]|,(?! )|\([^()]*\)|\{[^{}]*\})*[)\
 _ANGLE_BRACKETS = re.compile(r"<[^<>=]*,[^<>=]*>")
 _MONEY_SCALE = re.compile(r"(k|m|bn?)\b", re.IGNORECASE)
 _MONEY_PREFIX = re.compile(r"(?:US\$|USD|GBP|EUR|INR|Rs\.?) ?(?=\d)")
+_COINS = re.compile(r"\d\d? ?(?:p|pence|c|cents?)\b")
+_TIMES = re.compile(r" times(?: as [a-z]+| [a-z]+er| more)?$", re.IGNORECASE)
 _OF_A = re.compile(r"(?: of)? an?(?= )")
 _NEXT_ASSIGNMENT = re.compile(r" [a-zA-Z](?:_\{?\d\}?|\d)? ?=")
 _SCALE_WORD = re.compile(r" ?([a-zA-Z]+)")
@@ -52,9 +54,14 @@ def _number(tape: Tape) -> bool:
     may_mix = tape.last not in ("POWER", "DIVIDE", "ROOT") and not (
         tape.hints.is_list and re.match(r"\d+ and", text[index:])
     )
-    node, end = numerals.scan_digits(
-        text, index, tape.hints, commas_group=groups and not tape.hints.is_code, may_mix=may_mix
-    )
+    try:
+        node, end = numerals.scan_digits(
+            text, index, tape.hints, commas_group=groups and not tape.hints.is_code, may_mix=may_mix
+        )
+    except numerals.Ambiguous:
+        raise tape.unreadable("Put brackets round the digits that recur, as in 0.1(6).") from None
+    if tape.last == "NUMBER" and _COINS.match(text, index):
+        tape.end_money()
     tape.join_amounts()
     return tape.emit("NUMBER", node, end)
 
@@ -63,11 +70,15 @@ def _suffix(tape: Tape) -> bool:
     """What may follow an operand: a scale word, the degree sign of sin 30°, or a unit."""
     text, index = tape.text, tape.index
     is_assignment = tape.last != "NAME" and any(node.text == "=" for _, node in tape.lexemes[1:2])
-    if is_assignment and _NEXT_ASSIGNMENT.match(text, index) and not units.unit_name(text[index + 1]):
+    if (
+        is_assignment
+        and _NEXT_ASSIGNMENT.match(text, index)
+        and not (units.unit_name(text[index + 1]) and text[-1].isalpha())
+    ):
         return tape.emit("COMMA", ",", index + 1)  # x=3 y=4
     if text[index] == "°" and any(node.text in vocabulary.TRIGONOMETRIC for _, node in tape.lexemes):
         return tape.emit("POSTFIX", "degrees", index + 1)
-    if text[index:].lower() == " times":
+    if _TIMES.match(text, index):
         return tape.emit("UNIT", Node(Kind.MEASURE, unit=Unit(text="times")), len(text))
     return _scale(tape) or _unit(tape)
 

@@ -103,5 +103,8 @@ class Hints:
     is_code: bool = False  # no units or sentences, and a word is one variable
 
 
+UNTYPED = Node(Kind.WORDS)  # stands where a value was derived, and so has no form
+
+
 def whole(number: int, position: int = 0) -> Node:
     return Node(Kind.NUMBER, (), str(number), position, Fraction(number), 0)

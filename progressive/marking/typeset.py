@@ -78,7 +78,7 @@ def _latex(node: Node, comma: str) -> str:
             hour = f"{minutes // 60:02}" if node.text == "24h" else str(minutes // 60)
             return _text(f"{hour}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else ""))
         case Kind.WORDS:
-            return _text(node.text)
+            return _text(node.text) if node.text[:1].isalnum() or node.text[1:] else _sign(node.text)
 
 
 def _sign(sign: str) -> str:

@@ -12,7 +12,7 @@ from progressive.marking.words import NOT_LABELS, is_word, label_of
 
 # Pint's name: the other spellings. Those of three letters or more may also take an s.
 _SPELLINGS = {
-    "millimeter": "mm mms", "centimeter": "cm cms", "decimeter": "dm", "meter": "m mtr",
+    "millimeter": "mm mms", "centimeter": "cm cms", "decimeter": "dm", "meter": "m M mtr",
     "kilometer": "km kms",
     "micrometer": "μm micron", "nanometer": "nm", "inch": 'in ins inches "', "foot": "ft feet '",
     "yard": "yd yds", "mile": "mi", "hectare": "ha", "acre": "",
@@ -54,6 +54,9 @@ _LENGTHS = {
     "unit",
 }
 
+# Other pairs of letters that touch a number, as in 7rs, are more likely a product.
+_EVERYDAY = {"mm", "cm", "km", "mg", "kg", "ml", "hr", "in", "ft", "yd", "oz", "lb"}
+
 CURRENCY_SIGNS = "$£€¥₹"
 MONEY = frozenset({"dollar", "sterling", "euro", "yen", "rupee", "cent", "penny", "pound_or_sterling"})
 # The smaller unit that may follow a larger one in a single amount.
@@ -67,13 +70,13 @@ SUBDIVISIONS = {
 _PIECE = re.compile(
     r" ?(?:(?P<phrase>per ?cent(?:age)?\b|(?:°|deg(?:ree)?s?) ?(?:c|f|celsius|centigrade|fahrenheit)\b"
     r"|pounds? sterling\b|us dollars?\b)"
-    r"|(?P<word>[^\W\d_]+|[%‰°'\"$£€¥₹¢])|(?P<per>/)|(?P<dot>[.·×-](?= ?[a-z])))",
+    r"|(?P<word>t-shirts?|[^\W\d_]{3,}'s?|[^\W\d_]+|[%‰°'\"$£€¥₹¢])|(?P<per>/)|(?P<dot>[.·×-](?= ?[a-z])))",
     re.IGNORECASE,
 )
 _POWER = re.compile(
     r" ?\^ ?[({]?(-?\d)[)}]?(?!\d)| (squared?|cubed)\b(?! [a-z])|(-[123]|[23])(?![\d.a-zA-Z])"
 )
-_ENDS_AMOUNT = re.compile(r"\.? ?(?:$|[,;:)\]}=≈<>≤≥&]|\\\\|\d|(?:and|or|to)\b)")
+_ENDS_AMOUNT = re.compile(r"\.? ?(?:$|[,;:=≈<>≤≥&]|[)\]}]+ ?(?:$|[,;=]|and|or)|\\\\|\d|(?:and|or|to)\b)")
 _BASE = re.compile(r"_\{?(\d\d?)\}?| \(?base (\d\d?)\)?")
 _ORDINAL = re.compile(r"(?:(?<=1)st|(?<=2)nd|(?<=3)rd|(?<=\d)ths?)(?![\w^])")
 
@@ -112,8 +115,11 @@ def scan_unit(text: str, start: int, hints: Hints, *, after_lone_number: bool) -
         compound = text[end:].lstrip()[:1].isdecimal()
         is_pence = words[0] == "p" and text[max(start - 2, 0) : start].isdecimal() and start > 1
         is_common = after_lone_number and (words[0] in "mglL" or is_pence)
-        if not is_common and (words[0] in "cptCF" or (attached and not compound)):
+        if not is_common and (words[0] in "cptCFKM" or (attached and not compound)):
             return None
+    is_product = letters and len(words) == 1 and len(words[0]) == 2 and text[start] != " "
+    if is_product and not hints.has_unit and words[0].lower() not in _EVERYDAY:
+        return None
     present = tuple(sorted((name, power) for name, power in powers.items() if power))
     return Unit(present, label_of(label), text[start:end].strip(), could_be_letters=letters), end
 
@@ -193,6 +199,8 @@ def _is_english(word: str, text: str, index: int, has_label: bool, has_unit: boo
 
 
 def _is_label(word: str, lower: str, *, attached: bool, first: bool, hints: Hints) -> bool:
+    if re.fullmatch(r"t-shirts?|\w+'s?|pcs|pkts|pts", lower) or re.fullmatch("[A-Z]{2,}s", word):
+        return True
     if not word.isalpha() or lower in NOT_LABELS or lower in SCALES or lower in COUNTS or lower in GREEK:
         return False
     if (

@@ -23,6 +23,10 @@ class Mark:
     position: int | None = None
 
 
+RIGHT = Mark(Verdict.CORRECT, "Correct.")
+WRONG = Mark(Verdict.INCORRECT, "Not the right answer. Check your working.")
+
+
 @dataclass(frozen=True)
 class Reading:
     """How typed text was read: its `latex`, or else the `problem` and its `position`."""

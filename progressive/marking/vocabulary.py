@@ -36,7 +36,7 @@ _PHRASES = {
     ("ROOT", "2"): "the square root of|square root of|square root|root",
     ("ROOT", "3"): "the cube root of|cube root of|cube root",
     ("POSTFIX", "factorial"): "factorial(?! ?\\()",
-    ("NAME", "∞"): "infinity|infty|inf|oo",
+    ("NAME", "∞"): "infinity|infinite(?!ly)|infty|inf|oo",
     (
         "NAME",
         "∅",

@@ -20,7 +20,7 @@ NOT_LABELS = word_set(
     "halved tripled double twice half add subtract take recurring repeating remainder rem pi pie infinity "
     "inf is isn was equals equal wrong incorrect false unless except if else otherwise upwards onwards "
     "onward max min maximum minimum least most nearly almost something odd negated inverse reciprocal sin "
-    "cos tan log ln exp gross score pairs permille mille zillion gazillion quintillion am pm base mod "
+    "cos tan log ln exp gross score nope permille mille zillion gazillion quintillion am pm base mod "
     "modulo"
 )
 # Leaving one of these out of an answer loses half of it.
@@ -44,35 +44,38 @@ _VERBS = word_set(
 
 HEDGE = re.compile(
     r"\b(?:not(?! equal)|never|isn'?t|maybe|perhaps|possibly|probably|might|could be|unsure|dunno|idk|guess"
-    r"|except|anything|something|somewhere|between"
+    r"|cannot|\w+n't|cant|dont|wont|nope|except|anything|something|somewhere|between"
     r"|or (?:so|more|less|fewer|above|below|higher|lower|over|under|thereabouts))\b"
     r"|(?<=\d)[ -]?ish\b|(?<=[\w)]) ?\?",
     re.IGNORECASE,
 )
 LEAD_IN = re.compile(
     r"(?:(?:so|therefore|hence|thus|then),? |∴ ?)?"
-    rf"(?:(?:[a-z][a-z']*,? ){{1,8}}?(?<!\b[b-hj-z] )(?:{'|'.join(sorted(_VERBS))})\b:? ?"
-    r"|it'?s |(?:the |my |final )*(?:answers?|ans|result|solutions?|total)\b ?[:=]? ?"
+    rf"(?:(?:[a-z][a-z']*,? ){{1,8}}(?<!\b[b-hj-z] )(?:{'|'.join(sorted(_VERBS))})\b:? ?"
+    r"|(?:the )?value of (?=[a-z] )|it'?s |"
+    r"(?:the |my |final )*(?:answers?|ans|result|solutions?|total)\b ?[:=]? ?"
     r"|(?:[a-z]{3,} )*[a-z]{3,}:(?= |\d) ?(?![a-z]+ ?=))?"
     r"(?:(?:about|approximately|approx\.?|around|roughly|exactly|only|either|at(?= \d)) |~ ?)?",
     re.IGNORECASE,
 )
 CHANGE_OF = re.compile(r"^(?:an? )?(increase|decrease|profit|loss) of (.+)", re.IGNORECASE)
 CHANGES_MEANING = re.compile(
-    r"\b(?:half|twice|double|root|square of|wrong|incorrect|negative|opposite|reciprocal|than|no)\b",
+    r"\b(?:half|twice|double|root|square of|wrong|incorrect|negative|opposite|reciprocal|than|no"
+    r"|or|nor|more|less|fewer)\b",
     re.IGNORECASE,
 )
 
 _SYNONYMS = {
     "true": "yes", "y": "yes", "t": "yes", "correct": "yes", "false": "no", "n": "no", "f": "no",
-    "counterclockwise": "anticlockwise", "trapezoid": "trapezium", "mon": "monday", "tue": "tuesday",
-    "tues": "tuesday", "wed": "wednesday", "thu": "thursday", "thurs": "thursday", "fri": "friday",
-    "sat": "saturday", "rightangle": "right", "rightangled": "right",
+    "lessthan": "<", "greaterthan": ">", "morethan": ">", "equal": "=", "equals": "=", "equalto": "=",
+    "counterclockwise": "anticlockwise", "trapezoid": "trapezium", "rightangle": "right",
+    "rightangled": "right", "mon": "monday", "tue": "tuesday", "tues": "tuesday", "wed": "wednesday",
+    "thu": "thursday", "thurs": "thursday", "fri": "friday", "sat": "saturday",
 }  # fmt: skip
 _COMPASS = {"n": "north", "s": "south", "e": "east", "w": "west"}
 _COMPASS |= {a + b: _COMPASS[a] + _COMPASS[b] for a in "ns" for b in "ew"}
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-_KINDS = word_set("triangle angle number correlation line sequence")
+_KINDS = word_set("triangle angle number correlation line sequence solution")
 _CHOICE = re.compile(r"(?:(?:option|choice|letter) )?[(\[]?([a-z])[)\]]?", re.IGNORECASE)
 
 
@@ -85,7 +88,7 @@ def is_word(run: str, variables: frozenset[str] = frozenset()) -> bool:
         return lower in _SHORT_WORDS and lower not in ("by", "an", "at", "my")
     if not run.isascii():
         return True
-    if "".join(sorted(lower)) in "abcdefgh pqrstuvwxyz" or ("x" in lower and "y" in lower and len(run) < 5):
+    if "".join(sorted(lower)) in "abcdefgh pqrstuvwxyz" or ("x" in lower and "y" in lower and len(run) < 6):
         return False
     return re.search("[aeiouy]", lower) is not None
 
@@ -114,6 +117,12 @@ def position_of(text: str) -> int | None:
     return ORDINALS.index(text.lower()) + 1 if text.lower() in ORDINALS else None
 
 
+def same_capitals(key: str, given: str) -> bool:
+    """The side AB is also BA, and the angle ABC is CBA. A Roman numeral reads one way only."""
+    is_numeral = set(key) <= set("IVXLCDM") and key not in ("CD", "DC")
+    return given.upper() in (key, key if is_numeral else key[::-1])
+
+
 def same_words(key: str, given: str) -> bool:
     """Ignores case, articles, hyphens and the order of things joined by "and". Spelling counts."""
     keys, givens = _phrases(key), _phrases(given)
@@ -126,7 +135,7 @@ def _phrases(text: str) -> list[list[str]]:
     parts = re.split(r",|;|&|\band\b", text.casefold().replace("'", ""))
     phrases = [re.findall(r"[^\s\-.!\"()\[\]]+", part) for part in parts]
     return [
-        words[1:] if len(words) > 1 and words[0] in ("a", "an", "the") else words
+        words[1:] if len(words) > 1 and words[0] in ("a", "an", "the", "on", "in") else words
         for words in phrases
         if words
     ]
