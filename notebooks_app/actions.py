@@ -38,7 +38,9 @@ class Draft:
 
 
 def add_notebook(owner: Person | None, name: str, *, decimal_comma: bool = False) -> Notebook:
-    return Notebook.objects.create(owner_id=owner.pk if owner else None, name=name, decimal_comma=decimal_comma)
+    return Notebook.objects.create(
+        owner_id=owner.pk if owner else None, name=name, decimal_comma=decimal_comma
+    )
 
 
 @transaction.atomic

@@ -45,7 +45,8 @@ def with_plain_numbers(question: str, *, decimal_comma: bool = False) -> str:
 
 def solve_messages(question: str, *, decimal_comma: bool = False) -> tuple[Message, ...]:
     """All but the last message is the same for every question, so a local model keeps it cached."""
-    messages = [Message("system", text("solve.md"))]
+    functions = files("progressive.program").joinpath("functions.md").read_text(encoding="utf-8").strip()
+    messages = [Message("system", text("solve.md").format(functions=functions))]
     for example in _table("examples.toml")["examples"]:
         messages.append(Message("user", with_plain_numbers(example["question"])))
         messages.append(Message("assistant", fenced(example["program"])))

@@ -26,7 +26,7 @@ class ModelForm(forms.Form):
         required=False,
         max_length=4000,
         validators=[RegexValidator(r"\A[!-~]+\Z", _("A key has no spaces or accents. Copy it again."))],
-        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+        widget=forms.PasswordInput({"autocomplete": "one-time-code"}),
     )
     forget_key = forms.BooleanField(label=_("Remove the stored key"), required=False)
     name = forms.CharField(

@@ -1,0 +1,92 @@
+import threading
+
+import pytest
+from django.utils import timezone
+
+from progressive.backends.base import Listener
+from progressive.loop import Rules
+from tests.provider import Stall
+from tests.server import fence, wait_until
+from tutor.jobs import actions
+from tutor.jobs.models import Job
+from tutor.jobs.worker import WorkerThreads, work
+from tutor.workspace.actions import runs
+from tutor.workspace.models import Run
+
+RIGHT = fence("const answer = 6 * 7;")
+
+
+@pytest.fixture
+def run(teacher, question, model, do_jobs):
+    return runs.start_run(teacher, question, Rules())
+
+
+def expire_leases():
+    Job.objects.update(lease_ends=timezone.now())
+
+
+def test_leased_job_is_claimed_again_only_when_the_lease_has_ended(run):
+    first = actions.claim()
+    assert actions.claim() is None
+    expire_leases()
+    assert actions.claim().lease != first.lease
+
+
+def test_chat_goes_ahead_of_batch_work(transactional_db):
+    Job.objects.create(task="run", subject_id=1, priority=Job.Priority.BATCH)
+    actions.enqueue("run", 2)
+    assert [actions.claim().subject_id, actions.claim().subject_id] == [2, 1]
+
+
+def test_worker_that_lost_its_lease_commits_nothing(run, model):
+    model.script(fence("const answer = 1 + 1;"), RIGHT)
+    slow = actions.claim()
+    expire_leases()
+    successor = actions.claim()
+    work(slow, Listener())
+    assert not run.rounds.exists()
+    model.default = RIGHT
+    work(successor, Listener())
+    assert (run.rounds.count(), Job.objects.count()) == (1, 0)
+
+
+def test_job_that_keeps_killing_its_worker_pauses_the_run(run, do_jobs, model):
+    for _ in range(5):
+        actions.claim()
+        expire_leases()
+    do_jobs()
+    assert (Run.objects.get().status, model.requests) == ("paused", [])
+
+
+def test_unexpected_error_pauses_the_run(run, do_jobs, caplog):
+    Run.objects.update(marking={"decimal_places": "not a number"})
+    do_jobs()
+    assert "Something went wrong" in Run.objects.get(status="paused").reason
+    assert "decimal_places" in caplog.text
+
+
+def test_stop_hangs_up_on_the_model_and_keeps_no_round(run, model):
+    model.script(Stall("```js\nconst half = 1;"), RIGHT)
+    with WorkerThreads(1):
+        wait_until(lambda: "half" in Job.objects.get().text)
+        runs.stop_run(run)
+        assert model.hung_up.wait(30)
+        assert (Run.objects.get().status, run.rounds.count()) == ("stopped", 0)
+        runs.resume_run(run)
+        wait_until(Run.objects.filter(status="unjudged").exists)
+
+
+def test_shutdown_hands_the_job_back(run, model):
+    model.script(Stall("thinking"))
+    with WorkerThreads(1):
+        wait_until(lambda: model.requests)
+    wait_until(lambda: not any(thread.name == "worker-0" for thread in threading.enumerate()))
+    assert Job.objects.get().lease is None
+
+
+def test_lease_is_renewed_while_the_model_is_silent(run, model):
+    model.script(Stall())
+    with WorkerThreads(1):
+        wait_until(lambda: model.requests)
+        first = Job.objects.get().lease_ends
+        assert wait_until(lambda: Job.objects.get().lease_ends > first)

@@ -1,0 +1,72 @@
+import re
+
+import pytest
+
+from tutor.pages.markdown import render, render_line
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It costs $5 and $10.",
+        "Between $5-$10, or $1,200.50/$3.",
+        "She has $5 and he has 7$.",
+        "Work out 2*3*4 and (1+2)*3*(4+5).",
+        "Is 2**3 less than 3**2?",
+        "a*b*c and 5 * 6 * 7",
+    ],
+)
+def test_money_and_times_signs_stay_text(text):
+    assert render(text) == f"<p>{text}</p>\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "$x^2$",
+        "$2x + 1$",
+        "$5 \\times 3$",
+        "$$x$$",
+        "\\(x\\)",
+        "So \\[\nx\n\\]",
+        "For $5, find $x$.",
+        "$3$ and 4",
+    ],
+)
+def test_maths_is_typeset(text):
+    assert render(text).count("<math") == 1
+
+
+def test_percent_sign_hides_nothing():
+    assert "<mn>80</mn>" in render("$20% \\times 80$")
+
+
+def test_broken_latex_is_shown_as_typed():
+    assert "x^" in render("$x^$")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<script>alert(1)</script>",
+        "[x](javascript:alert(1))",
+        "![x](http://example.com/a.png)",
+        "$\\text{<script>alert(1)</script>}$",
+        "$\\text{</mtext><img src=x onerror=alert(1)>}$",
+        "$\\href{javascript:alert(1)}{x}$",
+        "```js\n</code><script>alert(1)</script>\n```",
+        "$$x$$ (<img src=x>)",
+    ],
+)
+def test_markup_cannot_get_into_the_page(text):
+    assert not re.search(r'<script|<img|href="javascript', render(text) + render_line(text))
+
+
+def test_emphasis_and_code_still_work():
+    assert "<em>one</em> <strong>two</strong>" in render("*one* **two**")
+    assert '<span class="kd">const</span>' in render("```js\nconst a = 1;\n```")
+
+
+def test_line_has_no_link_or_block():
+    assert render_line("See\n\n[this](http://example.com)") == "See this"
+    assert 'display="inline"' in render_line("$$x$$")
