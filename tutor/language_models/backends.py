@@ -2,8 +2,11 @@
 
 import threading
 
-from progressive.backends.base import Backend, Listener, ModelInfo
+from django.db import connection
+
+from progressive.backends.base import Backend, Listener, ModelInfo, ModelUnavailable, Request
 from progressive.backends.config import ModelConfig, open_backend
+from progressive.prompts import solve_messages
 from tutor.language_models import actions, selectors
 from tutor.language_models.models import Purpose
 
@@ -24,6 +27,20 @@ def prepare(config: ModelConfig, listener: Listener) -> tuple[Backend, ModelInfo
     info = backend.prepare(listener)
     actions.record_model(config, info)
     return backend, info
+
+
+def warm_up() -> None:
+    """Load a local solving model that has been used before, so that the first Solve does not wait for it."""
+    config = selectors.config_for(Purpose.SOLVING)
+    try:
+        if not config.uses_server and selectors.model_in_use(Purpose.SOLVING).report.name:
+            backend, _info = prepare(config, Listener())
+            backend.generate(Request(solve_messages(""), max_tokens=1), Listener())
+    except ModelUnavailable:
+        # The first run meets the same problem, and shows it to the teacher.
+        pass
+    finally:
+        connection.close()
 
 
 def close_all() -> None:

@@ -42,5 +42,6 @@ FAULTS = {
     ErrorKind.NO_PROGRAM: _("The model wrote no program"),
     ErrorKind.CUT_OFF: _("The model's reply was cut off"),
     FindingKind.MISCOPIED_NUMBER: _("A number was copied wrongly"),
+    FindingKind.CARET_AS_POWER: _("A power was written wrongly"),
     REJECTED: _("The answer was rejected"),
 }
