@@ -91,6 +91,7 @@ class Source:
 
 _RAISED_DEGREE = re.compile(r" *\^ *(?:°|\{ *° *\})")
 _LATEX_COMMA = re.compile(r"\{,\}| ?, ?\\! *")
+_OVER = re.compile(r"\{([^{}]+)\\over\b([^{}]+)\}")
 _REALS = re.compile(r"\\mathbb *(?:\{R\}|R)")
 _SPACES = re.compile(r"(?<=\S)~| {2,}")
 _LOOSE_SPACES = re.compile(r"(?<=[{^_]) +| +(?=[}^_])")
@@ -150,6 +151,7 @@ def _plain(match: re.Match[str]) -> str:
 def _clean_latex(source: Source) -> None:
     source.substitute(_LATEX_COMMA, ",")
     source.substitute(_REALS, "ℝ")
+    source.substitute(_OVER, lambda match: rf"\frac{{{match[1]}}}{{{match[2]}}}")
     for match in reversed(list(_WRAPPER.finditer(source.text))):
         if (end := _closing_brace(source.text, match.end())) is not None:
             inside = source.text[match.end() : end]

@@ -116,6 +116,8 @@ def _judge_words(expected: str, key_tree: Node, given: str) -> Mark | None:
         return None
     if words.same_words(key, typed) or words.same_words(clean(expected).text, clean(given).text):
         return RIGHT
+    if words.same_words(key, words.short_answer(typed)):
+        return RIGHT
     is_none = key.lower() == "none" and re.fullmatch(
         r"no (?:real )?(?:solutions?|roots?)|∅|\{ ?\}|\[\]", typed.lower()
     )

@@ -7,6 +7,8 @@ from progressive.marking.numerals import COUNTS
 from progressive.marking.settings import MOST_DIGITS, MarkingSettings
 from progressive.marking.words import ORDINALS
 
+_MOST_MENTIONS = 10
+
 _NUMBERS = COUNTS | {word: n for n, word in enumerate(ORDINALS, 1)} | {"a": 1, "no": 0}
 _COUNT = rf"(?<![\w.])(\d{{1,3}}|{'|'.join(_NUMBERS)})(?:st|nd|rd|th)?(?: ?\(\d+\))?[ -]?"
 
@@ -50,7 +52,7 @@ def propose_rounding(question: str) -> MarkingSettings:
     text = re.sub(r"\$(\d+)\$|\\\((\d+)\\\)", r"\1\2", text)
     text = re.sub(r"[^\S\n]+", " ", text.replace("*", ""))
     proposal = MarkingSettings()
-    for match in _ROUNDING.finditer(text):
+    for match in list(_ROUNDING.finditer(text))[-_MOST_MENTIONS:]:
         before = _SENTENCE_END.split(text[max(0, match.start() - 400) : match.start()])[-1]
         after = _SENTENCE_END.split(text[match.end() : match.end() + 400])[0]
         if _is_request(before, after, text):

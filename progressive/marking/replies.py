@@ -31,7 +31,7 @@ def final_answer(reply: str) -> str | None:
 
 
 def _last_boxed(reply: str) -> str | None:
-    for match in reversed(list(re.finditer(r"\\(?:boxed|fbox)\s*\{", reply))):
+    for match in list(re.finditer(r"\\(?:boxed|fbox)\s*\{", reply))[:-6:-1]:
         depth = 1
         for brace in re.finditer(r"[{}]", reply[match.end() :]):
             depth += 1 if brace[0] == "{" else -1

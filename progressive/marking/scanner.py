@@ -38,7 +38,9 @@ def scan(source: Source, hints: Hints) -> list[Lexeme]:
             or _sign(tape)
             or scan_letters(tape)
         ):
-            raise tape.unreadable(f"“{tape.text[tape.index]}” is not understood here. Remove it.")
+            character = tape.text[tape.index]
+            shown = f"“{character}”" if character.isprintable() else "An invisible character"
+            raise tape.unreadable(f"{shown} is not understood here. Remove it.")
     tape.end_money()
     return tape.lexemes
 

@@ -110,6 +110,13 @@ def choice_of(text: str) -> str | None:
     return match[1].lower() if match else None
 
 
+def short_answer(text: str) -> str:
+    """The "No" of "No, it is not". An ending that disagrees with its start is left on."""
+    subject = r",? (?:it|they|he|she|there)(?:'s| is| are| does| do| can| will| has| have)"
+    match = re.fullmatch(rf"(yes){subject}|(no){subject}(?: ?not|n't|'t)", text, re.IGNORECASE)
+    return match[1] or match[2] if match else text
+
+
 def position_of(text: str) -> int | None:
     """The 3 of "3rd" or "third"."""
     if match := re.fullmatch(r"(\d{1,9})(?:st|nd|rd|th)", text):

@@ -108,6 +108,10 @@ def test_an_unreadable_key_is_blamed_and_not_quoted():
     assert "742" not in result.reason
 
 
+def test_a_character_that_cannot_be_stored_is_not_quoted():
+    assert mark("1", "1\ud800").reason.startswith("An invisible character")
+
+
 def test_typed_text_is_not_run_as_python(tmp_path):
     made = tmp_path / "made"
     assert mark("1", f"open({str(made)!r}, 'w')").verdict is Verdict.UNREADABLE
