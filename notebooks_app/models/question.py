@@ -4,9 +4,8 @@ from django.db import models
 from django.utils.text import Truncator
 
 from notebooks_app.models.notebook import Notebook
-from progressive.marking import MarkingSettings
+from progressive.marking import MarkingSettings, with_asked_rounding
 from progressive.records import from_json
-from progressive.rounding import with_asked_rounding
 
 
 class Wording(models.Model):

@@ -51,8 +51,8 @@ def answer_directly(row: Row, backend: Backend, listener: Listener) -> Outcome:
     problem = row.problem
     reply = backend.generate(Request(direct_messages(problem.text)), listener)
     answer = final_answer(without_reasoning(reply.text))
-    correct = answer is not None and mark(problem.key, answer, problem.marking).verdict is Verdict.CORRECT
-    return Outcome(answer, correct)
+    verdict = answer and mark(problem.key, answer, problem.marking, question=problem.text).verdict
+    return Outcome(answer, verdict is Verdict.CORRECT)
 
 
 def summarise(outcomes: Sequence[Outcome], judge: loop.Judge, seconds: float) -> Report:

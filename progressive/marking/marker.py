@@ -2,12 +2,10 @@
 
 import logging
 import re
-from dataclasses import replace
 from decimal import Decimal
 
 from progressive.limits import ANSWER_CHARS, QUESTION_CHARS
 from progressive.marking import tasks
-from progressive.marking.questions import propose_rounding
 from progressive.marking.settings import DEFAULTS, MarkingSettings, check_precision
 from progressive.marking.verdicts import RIGHT, Mark, Reading, Verdict
 from progressive.program.execution import Value
@@ -34,15 +32,7 @@ def mark(expected: str, given: str, settings: MarkingSettings = DEFAULTS, *, que
 def mark_result(
     expected: str, value: Value, settings: MarkingSettings = DEFAULTS, *, question: str = ""
 ) -> Mark:
-    """Mark a program's unrounded result, rounding it as the settings or else the question ask."""
-    if not settings.rounds:
-        asked = propose_rounding(question)
-        if not check_precision(
-            rounded := replace(
-                settings, decimal_places=asked.decimal_places, significant_figures=asked.significant_figures
-            )
-        ):
-            settings = rounded
+    """Mark a program's unrounded result, rounding it as the settings ask."""
     text = _PROPERTY.sub(r" \1 = ", value.text) if value.text.startswith("{") else value.text
     return _mark(expected, text, settings, question, value.exact)
 

@@ -1,10 +1,11 @@
 """What a question's own words ask of the answer."""
 
 import re
+from dataclasses import replace
 
 from progressive.limits import QUESTION_CHARS
 from progressive.marking.numerals import COUNTS
-from progressive.marking.settings import MOST_DIGITS, MarkingSettings
+from progressive.marking.settings import MOST_DIGITS, Form, MarkingSettings
 from progressive.marking.words import ORDINALS
 
 _MOST_MENTIONS = 10
@@ -112,3 +113,13 @@ def _settings(match: re.Match[str], question: str) -> MarkingSettings | None:
         in_coins = re.search(r"\b(?:in|how many) (?:cents|pence|pennies)\b", question)
         return MarkingSettings(decimal_places=0 if in_coins else 2)
     return MarkingSettings(decimal_places=0)
+
+
+def with_asked_rounding(settings: MarkingSettings, question: str) -> MarkingSettings:
+    """Add the rounding that the question's text asks for, unless the settings have their own say on it."""
+    if settings.rounds or settings.required_form is Form.EXACT:
+        return settings
+    asked = propose_rounding(question)
+    return replace(
+        settings, decimal_places=asked.decimal_places, significant_figures=asked.significant_figures
+    )

@@ -5,8 +5,7 @@ import typer
 
 from progressive import marking
 from progressive.json_lines import read_lines
-from progressive.marking import Form, MarkingSettings
-from progressive.rounding import with_asked_rounding
+from progressive.marking import Form, MarkingSettings, with_asked_rounding
 from tutor.cli import options, output
 
 

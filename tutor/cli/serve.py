@@ -52,7 +52,7 @@ def serve(
         threading.Thread(target=webbrowser.open, args=(url + (setup_path or "/"),), daemon=True).start()
 
     threading.Thread(target=backends.warm_up, daemon=True).start()
-    shared_sandbox().warm("progressive.program.checks")
+    shared_sandbox().warm("progressive.program.checks", "progressive.marking.tasks")
     config = uvicorn.Config(
         application, lifespan="off", log_config=None, ws_max_size=2**16, timeout_graceful_shutdown=2
     )

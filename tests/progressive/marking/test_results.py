@@ -1,6 +1,6 @@
 import pytest
 
-from progressive.marking import Form, MarkingSettings, Verdict, mark_result, round_result
+from progressive.marking import Form, MarkingSettings, Verdict, mark_result, round_result, with_asked_rounding
 from progressive.program.execution import Value
 
 CORRECT, INCORRECT, UNDECIDED = Verdict.CORRECT, Verdict.INCORRECT, Verdict.UNDECIDED
@@ -133,9 +133,11 @@ def test_the_reason_tells_the_teacher_why_a_result_waits():
     assert "key cannot be read" in mark_result("3 +", Value("3")).reason
 
 
-def test_a_rounding_in_the_question_applies_where_the_settings_have_none():
+def test_a_rounding_in_the_question_applies_once_it_is_a_setting():
     question = "Share 10 among 3, to 2 decimal places."
-    assert mark_result("3.33", Value("10/3"), question=question).verdict is CORRECT
+    asked = with_asked_rounding(MarkingSettings(), question)
+    assert mark_result("3.33", Value("10/3"), asked, question=question).verdict is CORRECT
+    assert mark_result("3.33", Value("10/3"), question=question).verdict is UNDECIDED
     assert mark_result("3.3", Value("10/3"), MarkingSettings(1), question=question).verdict is CORRECT
 
 

@@ -189,3 +189,11 @@ def test_chat_takes_the_same_queries_however_long_it_is(solve, client, django_as
         page = chat(client, run)
     assert (page.count('class="run"'), "Show earlier" in page) == (12, True)
     assert client.get(f"/questions/{run.question_id}/chat/?size=24").text.count('class="run"') == 14
+
+
+def test_rounding_that_the_teacher_declined_is_not_applied(solve, notebook):
+    question = add_question(
+        notebook, Draft("Find 2 / 3 to 2 decimal places.", "0.67", rounding_from_text=False)
+    )
+    run = solve("const answer = 2 / 3;", question=question)
+    assert (run.status, run.state.standing.answer.text) == ("unjudged", "2/3")
