@@ -33,6 +33,7 @@ class ChatFormat:
         self.end_text = None if self._tokenizer.chat_template else _PLAIN_NEXT_TURN
         markers = [token.content for token in self._tokenizer.added_tokens_decoder.values() if token.special]
         self._markers = re.compile("|".join(map(re.escape, markers)) or "(?!)")
+        self._spellings: dict[int, str] = {}
 
     def encode(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False, verbose=False))
@@ -41,6 +42,11 @@ class ChatFormat:
         return str(
             self._tokenizer.decode(tokens, skip_special_tokens=True, clean_up_tokenization_spaces=False)
         )
+
+    def spell(self, token: int) -> str:
+        if token not in self._spellings:
+            self._spellings[token] = self.decode([token])
+        return self._spellings[token]
 
     def as_text(self, text: str) -> str:
         """What a person typed must not end a turn, nor hold half a character."""

@@ -113,8 +113,8 @@ class TorchEngine:
         tokens = torch.tensor(rows, device=self._model.device)
         options = {"logits_to_keep": keep} if self._trims_logits else {}
         try:
-            output = self._model(input_ids=tokens, past_key_values=cache, use_cache=True, **options)
+            output = self._model(input_ids=tokens, cache=cache, use_cache=True, **options)
         except BaseException:
             self._conversations.clear()  # Some layers may have grown and others not.
             raise
-        return output.logits[:, -keep:].float().cpu().numpy(), output.past_key_values
+        return output.logits[:, -keep:].float().cpu().numpy(), output.cache

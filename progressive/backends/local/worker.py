@@ -35,12 +35,12 @@ def main() -> None:
         if share_read is not None:
             tell(number, Progress("The model is reading the question.", share_read))
 
-    # Only now, so that what the libraries print and the threads they start are under control.
-    from progressive.backends.local.loading import load
-
     number, order = orders.get()
     assert isinstance(order, Load)
     try:
+        # Only now, so that what the libraries print and the threads they start are under control.
+        from progressive.backends.local.loading import load
+
         model = load(order, partial(tell, number))
     except Exception as error:
         tell(number, _failure(error, order.name or "The local model", "could not be loaded"))

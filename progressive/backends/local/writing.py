@@ -27,7 +27,7 @@ class Writing:
         self.text = request.prefix
         self.done = False
         self.cut_off = False
-        self._chat = chat
+        self.chat = chat
         self._request = request
         self._limit = limit
         self._random = np.random.default_rng()
@@ -49,14 +49,14 @@ class Writing:
         return token
 
     def add(self, token: int) -> None:
-        if token in self._chat.end_tokens:
+        if token in self.chat.end_tokens:
             self.done = True
             return
         self.tokens.append(token)
-        written = self._chat.decode(self._lead_in + self.tokens)[self._known :].rstrip("\ufffd")
+        written = self.chat.decode(self._lead_in + self.tokens)[self._known :].rstrip("\ufffd")
         self.text = self._request.prefix + written
-        if self._chat.end_text and self._chat.end_text in written:
-            self.text = self._request.prefix + written.partition(self._chat.end_text)[0]
+        if self.chat.end_text and self.chat.end_text in written:
+            self.text = self._request.prefix + written.partition(self.chat.end_text)[0]
             self.done = True
         elif self._stops_at_program and (end := program_end(self.text)):
             self.text = self.text[:end]

@@ -66,8 +66,8 @@ def _describe_status(error: openai.APIStatusError, model: str, key: str) -> Faul
 
 
 def _quote(words: str, key: str) -> str:
-    if key:
-        words = re.sub(rf"(?<![A-Za-z]){re.escape(key)}(?![A-Za-z])", "[key]", words)
+    if key:  # A key of a few letters, such as "x", is hidden only where it is a whole word.
+        words = re.sub(re.escape(key) if len(key) > 4 else rf"\b{re.escape(key)}\b", "[key]", words)
     return re.sub(r"\bsk-[\w*-]+", "[key]", words)[:_LONGEST_QUOTE].rstrip(".")
 
 

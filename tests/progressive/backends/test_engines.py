@@ -8,7 +8,8 @@ import torch
 from transformers import AutoModelForCausalLM
 
 from progressive.backends.base import Cancelled, Request
-from progressive.backends.local.fast import prefixes
+from progressive.backends.local import machine
+from progressive.backends.local.fast import converter, narrowing, prefixes
 from progressive.backends.local.fast.engine import FastEngine
 from progressive.backends.local.fast.network import Network
 from progressive.backends.local.fast.rounding import round_matrix
@@ -23,6 +24,12 @@ def some_tokens(count, seed):
 
 
 PROMPT = some_tokens(70, 0)
+
+
+@pytest.fixture(autouse=True)
+def one_thread(monkeypatch):
+    """A tiny model only waits for more, and on a busy computer it waits long."""
+    monkeypatch.setattr(machine, "threads", lambda: 1)
 
 
 def idle(share):
@@ -181,6 +188,17 @@ def test_the_default_models_architectures_convert(make_model, tmp_path, chat, ki
     folder = make_model(kind, tie_word_embeddings=True)
     copy = convert(folder, tmp_path)
     assert likeness(Network(copy), folder) > 0.95
+    writings = [Recorded(chat, PROMPT, some_tokens(9, n)) for n in range(3)]
+    FastEngine(Network(copy)).write(writings, idle)
+    assert_saw_true_logits(writings[2], lambda tokens: Network(copy).forward(tokens, 0, logits=len(tokens)))
+
+
+@pytest.mark.slow
+def test_a_large_cache_is_kept_in_8_bits(tiny, tmp_path, chat, monkeypatch):
+    monkeypatch.setattr(narrowing, "_LARGE", 0)
+    converter.convert(tiny, copy := tmp_path / "copy", "", idle)
+    assert Network(copy).cache.dtype == np.int8
+    assert likeness(Network(copy), tiny) > 0.95
     writings = [Recorded(chat, PROMPT, some_tokens(9, n)) for n in range(3)]
     FastEngine(Network(copy)).write(writings, idle)
     assert_saw_true_logits(writings[2], lambda tokens: Network(copy).forward(tokens, 0, logits=len(tokens)))

@@ -57,10 +57,10 @@ def convert(model_folder: Path, target: Path, source: str, report: Callable[[flo
     tokens = chat.encode(chat.render(_calibration()))[:context]
     target.mkdir(parents=True)
     with torch.inference_mode(), (target / WEIGHTS_FILE).open("wb") as weights:
-        graph.round_weights(built.model, tokens, (heads, head_size), weights, report)
+        cache_type = graph.round_weights(built.model, tokens, (heads, head_size), weights, report)
     graph.add_controls(built.model)
     ir.save(built.model, target / GRAPH_FILE)
-    Manifest(source, file_sizes(target), context, heads, head_size, windowed).write(target)
+    Manifest(source, file_sizes(target), context, heads, head_size, windowed, cache_type).write(target)
 
 
 def _build(model_folder: Path) -> Any:

@@ -81,7 +81,7 @@ class FastEngine:
     def _write_alone(self, writing: Writing, pulse: Pulse) -> None:
         token = writing.advance(self._read(writing.prompt + writing.tokens, pulse))
         read = self._prefixes.tokens
-        draft = self._drafter.begin([*read, token], len(writing.prompt))
+        draft = self._drafter.begin([*read, token], len(writing.prompt), writing.chat.spell)
         while not writing.done:
             pulse(None)
             tried = [token, *draft.guess(self.context - len(read) - 1)]

@@ -9,6 +9,7 @@ import onnx_ir as ir
 import onnxruntime
 import torch
 
+from progressive.backends.local.fast import narrowing
 from progressive.backends.local.fast.manifest import WEIGHTS_FILE
 from progressive.backends.local.fast.rounding import Rounded, round_matrix
 
@@ -20,7 +21,7 @@ _POSITIONS_INPUT, _BIAS_INPUT = 9, 10  # Of GroupQueryAttention.
 
 def check_supported(model: ir.Model, heads: int) -> bool:
     """Only a plain key-value cache can be wound back. Returns whether any layer has a sliding window."""
-    attention = [node for node in model.graph if node.op_type == "GroupQueryAttention"]
+    attention = _attention(model)
     names = {str(value.name) for value in model.graph.inputs} - {"position_ids"}
     caches = {
         f"past_key_values.{layer}.{kind}" for layer in range(len(attention)) for kind in ("key", "value")
@@ -37,10 +38,11 @@ def round_weights(
     cache_shape: tuple[int, int],
     weights: BinaryIO,
     report: Callable[[float], None],
-) -> None:
+) -> str:
     """Run the graph on `tokens` a node at a time, rounding each matrix when its inputs are known.
 
     What is finished goes straight to the file `weights`, so memory holds one matrix at a time.
+    Returns the type of the numbers in the key-value cache.
     """
     heads, head_size = cache_shape
     graph = model.graph
@@ -51,6 +53,7 @@ def round_weights(
     known["input_ids"] = np.array([tokens], np.int64)
     known["attention_mask"] = np.ones_like(known["input_ids"])
     known["position_ids"] = np.arange(len(tokens), dtype=np.int64)[None]
+    narrow = narrowing.pays(_attention(model), heads, head_size)
     head = _head(model)
     nodes = list(graph)
     nodes = nodes[: nodes.index(head) + 1]
@@ -65,6 +68,8 @@ def round_weights(
             known[node.outputs[0].name] = _halve_embeddings(node, weights)[tokens].astype(np.float32)[None]
         else:
             known |= _run_alone(model, node, known)
+            if narrow and node.op_type == "GroupQueryAttention":
+                narrowing.narrow(node, *(known[value.name] for value in node.outputs[1:3]))
         uses.subtract(names)
         known = {name: array for name, array in known.items() if uses[name]}
     for name, value in list(graph.initializers.items()):
@@ -72,6 +77,7 @@ def round_weights(
             del graph.initializers[name]
         elif isinstance(value.const_value, ir.LazyTensor) and value.const_value.nbytes > _PAGE:
             value.const_value = _stored(name, value.const_value.numpy(), weights)
+    return "int8" if narrow else "float32"
 
 
 def add_controls(model: ir.Model) -> None:
@@ -87,11 +93,10 @@ def add_controls(model: ir.Model) -> None:
     bias = ir.val("attention_bias", ir.DataType.FLOAT, [1, 1, "sequence_length", "total_sequence_length"])
     first = ir.val("first_logit", ir.DataType.INT64, [1])
     graph.inputs.extend([bias, first])
-    for node in graph:
-        if node.op_type == "GroupQueryAttention":
-            node.replace_input_with(_BIAS_INPUT, bias)
-            if node.attributes.get_int("do_rotary"):
-                node.replace_input_with(_POSITIONS_INPUT, positions)
+    for node in _attention(model):
+        node.replace_input_with(_BIAS_INPUT, bias)
+        if node.attributes.get_int("do_rotary"):
+            node.replace_input_with(_POSITIONS_INPUT, positions)
     head = _head(model)
     end = _constant(graph, ir.tensor(np.array([np.iinfo(np.int64).max]), name="logits.end"))
     axis = _constant(graph, ir.tensor(np.array([1], np.int64), name="logits.axis"))
@@ -100,6 +105,10 @@ def add_controls(model: ir.Model) -> None:
     head.replace_input_with(0, wanted.outputs[0])
     for node in list(graph)[list(graph).index(head) :]:
         node.outputs[0].shape = None  # No longer as long as the input.
+
+
+def _attention(model: ir.Model) -> list[ir.Node]:
+    return [node for node in model.graph if node.op_type == "GroupQueryAttention"]
 
 
 def _head(model: ir.Model) -> Any:

@@ -21,6 +21,7 @@ class Manifest:
     heads: int
     head_size: int
     windowed: bool
+    cache_type: str = "float32"
     version: int = VERSION
 
     @classmethod

@@ -33,15 +33,16 @@ class Network:
             folder / GRAPH_FILE, options, providers=["CPUExecutionProvider"]
         )
         pasts = [value.name for value in self._session.get_inputs() if value.name.startswith("past_")]
-        self.slot_bytes = len(pasts) * manifest.heads * manifest.head_size * 4
+        cache_type = np.dtype(manifest.cache_type)
+        self.slot_bytes = len(pasts) * manifest.heads * manifest.head_size * cache_type.itemsize
         self.slots = min(manifest.context, _LONGEST_CONTEXT, max(2048, CACHE_BYTES // self.slot_bytes))
         self.windowed = manifest.windowed
-        self.cache = _untouched((len(pasts), manifest.heads, self.slots, manifest.head_size))
+        self.cache = _untouched((len(pasts), manifest.heads, self.slots, manifest.head_size), cache_type)
         self.passes = 0
         self._binding = self._session.io_binding()
         self._binding.bind_output("logits")
         for name, part in zip(pasts, self.cache, strict=True):
-            place = ("cpu", 0, np.float32, (1, *part.shape), part.ctypes.data)
+            place = ("cpu", 0, cache_type.type, (1, *part.shape), part.ctypes.data)
             self._binding.bind_input(name, *place)
             self._binding.bind_output(name.replace("past_key_values", "present"), *place)
         self.forward([0], 0)  # A graph that cannot run must fail now, while another engine can take over.
@@ -79,9 +80,9 @@ class Network:
         return np.array(self._binding.get_outputs()[0].numpy()[0])
 
 
-def _untouched(shape: tuple[int, ...]) -> Floats:
+def _untouched(shape: tuple[int, ...], dtype: np.dtype) -> np.ndarray:
     """An array that takes memory only where it is written, which NumPy's huge pages would defeat."""
-    memory = mmap.mmap(-1, int(np.prod(shape)) * 4)
+    memory = mmap.mmap(-1, int(np.prod(shape)) * dtype.itemsize)
     with suppress(AttributeError, OSError):
         memory.madvise(getattr(mmap, "MADV_NOHUGEPAGE"))  # noqa: B009 (Linux only)
-    return np.frombuffer(memory, np.float32).reshape(shape)
+    return np.frombuffer(memory, dtype).reshape(shape)

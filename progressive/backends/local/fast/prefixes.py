@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from progressive.backends.local.fast.network import CACHE_BYTES, Network
-from progressive.backends.local.writing import Floats, shared_length
+from progressive.backends.local.writing import shared_length
 
 _WORTH_KEEPING = 24  # Tokens. Unrelated prompts share fewer than this, from the chat template.
 _MOST_BYTES = 600_000_000
@@ -15,7 +17,7 @@ class _Ending:
 
     tokens: list[int]
     start: int
-    slots: Floats
+    slots: np.ndarray
 
 
 class Prefixes:

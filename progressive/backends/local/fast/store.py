@@ -10,19 +10,23 @@ from filelock import FileLock, Timeout
 
 from progressive.backends.base import Progress
 from progressive.backends.local import machine, protocol
-from progressive.backends.local.fast.engine import FastEngine
 from progressive.backends.local.fast.manifest import VERSION, Manifest
-from progressive.backends.local.fast.network import Network
 from progressive.backends.local.hub import ModelFiles, Report
 from progressive.backends.local.machine import GB
 from progressive.backends.local.protocol import Failed
+from progressive.backends.local.writing import Engine
 
 
 class CannotConvert(Exception):
     """The message completes "The model runs on transformers because ..."."""
 
 
-def open_converted(files: ModelFiles, cache_dir: Path, report: Report) -> FastEngine:
+def open_converted(files: ModelFiles, cache_dir: Path, report: Report) -> Engine:
+    try:
+        from progressive.backends.local.fast.engine import FastEngine
+        from progressive.backends.local.fast.network import Network
+    except ImportError as error:
+        raise CannotConvert(f"ONNX Runtime does not load on this computer ({error})") from error
     try:
         folder = converted(files, cache_dir, report)
     except OSError as error:
