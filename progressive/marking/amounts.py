@@ -1,16 +1,17 @@
 """Compare two amounts: their units, then their values, then the form."""
 
 from dataclasses import replace
+from itertools import product
 
 import sympy
 from sympy import Expr
 
 from progressive.marking import forms
-from progressive.marking.answers import Amount
-from progressive.marking.conversion import Powers, convert, settle
+from progressive.marking.answers import Amount, as_fraction
+from progressive.marking.conversion import Powers, convert, leeway, settle
 from progressive.marking.equality import equal
 from progressive.marking.precision import compare_values
-from progressive.marking.rules import Rules, best, right, wrong
+from progressive.marking.rules import Rules, best, right, undecided, wrong
 from progressive.marking.settings import Form
 from progressive.marking.syntax import NO_UNIT, UNTYPED, Kind, Node
 from progressive.marking.units import MONEY
@@ -20,6 +21,7 @@ from progressive.marking.words import DIRECTIONS, label_of
 _SHARES = {(("percent", 1),): 100, (("permille", 1),): 1000}
 _DEGREES = (("degree", 1),)
 _UNITS = wrong("Check your units.")
+_UNSETTLED = undecided("One of these units has no single agreed size, so a teacher will decide.")
 _MORE, _FEWER = {"more", "extra"}, {"less", "fewer"}
 _OPPOSITES = (({"left"}, {"right"}), (_MORE, _FEWER), (_FEWER, _MORE))
 _ABOUT_MONEY = label_of(["change", "profit", "interest", "off", "more"])
@@ -27,6 +29,8 @@ _PEOPLE = {"person", "student", "pupil", "child", "kid"}
 
 
 def compare_amounts(key: Amount, given: Amount, rules: Rules) -> Mark:
+    if _depends_on_unit_size(key, given, rules):
+        return _UNSETTLED
     key = _in_required_unit(key, rules)
     if key.unrounded and not rules.settings.rounds:
         return best(
@@ -36,6 +40,18 @@ def compare_amounts(key: Amount, given: Amount, rules: Rules) -> Mark:
     if given.unrounded and not rules.settings.rounds:
         return best(mark, _compare(key, given.unrounded, rules))
     return mark
+
+
+def _depends_on_unit_size(key: Amount, given: Amount, rules: Rules) -> bool:
+    """Whether the answer may be right or wrong according to which gallon, ton or month is meant."""
+    required = (rules.required_unit or NO_UNIT).powers
+    wanted, typed = key.unit.powers or required or rules.demands.unit.powers, given.unit.powers or required
+    if not (wanted and typed and wanted != typed and (share := leeway(typed, wanted))):
+        return False
+    if (value := convert(given.value, typed, wanted)) is None or key.value == 0:
+        return False
+    ratio = as_fraction(value / key.value)
+    return ratio is not None and 1 / (1 + share) <= ratio <= 1 + share
 
 
 def _in_required_unit(key: Amount, rules: Rules) -> Amount:
@@ -76,22 +92,7 @@ def _readings(key: Amount, given: Amount, rules: Rules) -> list[tuple[Expr, str]
             return [(value * 180 / sympy.pi, ""), (value, "Remember the unit.")]
         return [(value, "Remember the unit.")]
     if not wanted:
-        if typed in _SHARES:
-            # A key of 35 to "What percentage...?" has left its own sign out.
-            is_percentage = rules.demands.about_percent and not key.unit.label
-            keeps_number = is_percentage and (rules.demands.style == "percent" or _exceeds_one(key.value))
-            return [(value / _SHARES[typed], "")] + [(value, "")] * keeps_number
-        if typed == _DEGREES and key.value.has(sympy.pi):
-            return [(value * sympy.pi / 180, "")]
-        asked = rules.demands.unit.powers
-        converted = convert(value, typed, asked) if asked else None
-        if converted is not None:
-            return [(converted, "")]
-        return (
-            []
-            if key.unit.label and all(power > 0 and name not in MONEY for name, power in typed)
-            else [(value, "")]
-        )
+        return [(reading, "") for reading in _without_unit(key, given, rules)]
     if (converted := convert(value, typed, wanted)) is not None:
         return [(converted, "")]
     price = tuple((name, power) for name, power in wanted if power > 0)
@@ -101,6 +102,32 @@ def _readings(key: Amount, given: Amount, rules: Rules) -> list[tuple[Expr, str]
     if _is_rate(price) and (converted := convert(value, price, wanted)) is not None:
         return [(converted, "")]
     return []
+
+
+def _without_unit(key: Amount, given: Amount, rules: Rules) -> list[Expr]:
+    """What an amount with a unit may be, beside a key that has none."""
+    typed, value = given.unit.powers, given.value
+    if typed in _SHARES:
+        # A key of 35 to "What percentage...?" has left its own sign out.
+        is_percentage = rules.demands.about_percent and not key.unit.label
+        keeps_number = is_percentage and (rules.demands.style == "percent" or _exceeds_one(key.value))
+        return [value / _SHARES[typed], value] if keeps_number else [value / _SHARES[typed]]
+    if typed == _DEGREES and key.value.has(sympy.pi):
+        return [value * sympy.pi / 180]
+    if asked := rules.demands.unit.powers:
+        if (converted := convert(value, typed, asked)) is not None:
+            return [converted]
+        if not _measure_alike(typed, asked):
+            return []
+    is_measure = all(power > 0 and name not in MONEY for name, power in typed)
+    return [] if key.unit.label and is_measure else [value]
+
+
+def _measure_alike(first: Powers, second: Powers) -> bool:
+    """Whether two units have a part in common: "30 mph" can answer "How many miles...?", "30 kg" cannot."""
+    return any(
+        convert(sympy.S.One, ((a, 1),), ((b, 1),)) is not None for (a, _), (b, _) in product(first, second)
+    )
 
 
 def _is_rate(top: Powers) -> bool:

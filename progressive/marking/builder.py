@@ -57,7 +57,7 @@ class Builder(Transformer[Token, Node]):
         return _join(Kind.LIST, items[::2], items[-2].value.text)
 
     def statement(self, items: list[Any]) -> Node:
-        return _join(Kind.RELATION, items[::2], "".join(sign.value.text for sign in items[1::2]))
+        return _join(Kind.RELATION, items[::2], "".join(sign.text for sign in _nodes(items[1::2])))
 
     def bound(self, items: list[Any]) -> Node:
         sign, side = _nodes(items)

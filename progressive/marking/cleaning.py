@@ -58,7 +58,7 @@ _RESPELLINGS = {
 _RESPELT = re.compile("|".join(map(re.escape, _RESPELLINGS)))
 _NOTE = re.compile(
     r",? *\(? *(?:(?:correct |rounded )?to )?(?:(?<=[ (])\d\d? ?(?:d\.? ?p\.?|s\.? ?f\.?|decimal places?"
-    r"|sig\w*\.? fig\w*\.?)|(?:the )?nearest [a-z ]+) *\)? *$",
+    r"|sig\w*\.? fig\w*\.?)|(?:the )?nearest(?: (?!or\b)[a-z]+)+) *\)? *$",
     re.IGNORECASE,
 )
 _ENDING = re.compile(r"(?<![. ]) *[.,;]? *$|(?<=\.) +$")

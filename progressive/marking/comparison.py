@@ -10,11 +10,12 @@ from progressive.marking.amounts import compare_amounts
 from progressive.marking.answers import Amount, Answer, Region, Relation, Sequence, Solutions, Time, Words
 from progressive.marking.clock import HALF_DAY
 from progressive.marking.conversion import convert
+from progressive.marking.demands import Demands
 from progressive.marking.equality import equal
 from progressive.marking.meaning import as_region
 from progressive.marking.relations import compare_regions, compare_relations
 from progressive.marking.rules import Rules, best, right, undecided, worst, wrong
-from progressive.marking.settings import Form
+from progressive.marking.settings import DEFAULTS, Form
 from progressive.marking.syntax import NO_UNIT, UNTYPED
 from progressive.marking.verdicts import RIGHT, WRONG, Mark, Verdict
 from progressive.marking.words import same_words
@@ -24,10 +25,7 @@ _ORDER = wrong("Check the order.")
 
 def compare(key: Answer, given: Answer, rules: Rules) -> Mark:
     if isinstance(given, Solutions) and given.items and not isinstance(key, Solutions | Sequence | Region):
-        # "1/2 or 0.5" is one answer said twice.
-        marks = [compare(key, replace(item, name=item.name or given.name), rules) for item in given.items]
-        mark = worst(*marks)
-        return mark if mark.verdict is not Verdict.INCORRECT else wrong("Give one answer only.")
+        return _compare_repeated(key, given, rules)
     if isinstance(key, Relation) or isinstance(given, Relation) or _is_rearranged(key, given):
         return compare_relations(key, given, rules)
     if not _same_name(key.name, given.name):
@@ -47,6 +45,17 @@ def compare(key: Answer, given: Answer, rules: Rules) -> Mark:
         case Words(), Words() if same_words(key.text, given.text):
             return RIGHT
     return WRONG
+
+
+def _compare_repeated(key: Answer, given: Solutions, rules: Rules) -> Mark:
+    """One answer may be said twice, as in "1/2 or 0.5". Two that differ are a hedge, however close."""
+    items = [replace(item, name=item.name or given.name) for item in given.items]
+    mark = worst(*(compare(key, item, rules) for item in items))
+    exactly = Rules(DEFAULTS, Demands())
+    is_hedge = mark.verdict is Verdict.INCORRECT or any(
+        compare(items[0], item, exactly).verdict is Verdict.INCORRECT for item in items[1:]
+    )
+    return wrong("Give one answer only.") if is_hedge else mark
 
 
 def _same_name(first: str, second: str) -> bool:

@@ -20,6 +20,13 @@ _OURS: dict[str, tuple[str, Expr]] = {
     "degree": ("radian", sympy.pi / 180),
 }
 _TEMPERATURES = ("degC", "degF")
+# These convert exactly among themselves. Against other units, their size depends on the country or the
+# calendar, and may differ from Pint's by about this share.
+_UNSETTLED = {
+    ("gallon", "quart", "pint", "cup"): Fraction(1, 4),
+    ("ton",): Fraction(1, 7),
+    ("century", "decade", "year", "month"): Fraction(1, 10),
+}
 
 
 @cache
@@ -39,6 +46,15 @@ def settle(powers: Powers, other: Powers) -> Powers:
     for scale in others.intersection(_TEMPERATURES):
         meanings["degree"] = scale
     return tuple(sorted((meanings.get(name, name), power) for name, power in powers))
+
+
+def leeway(source: Powers, target: Powers) -> Fraction:
+    """By what share `convert` may be out, as between pints and litres. It is 0 where the units are fixed."""
+    total = Fraction(0)
+    for family, share in _UNSETTLED.items():
+        before, after = (sum(power for name, power in side if name in family) for side in (source, target))
+        total += share * abs(before - after)
+    return total
 
 
 def convert(value: Expr, source: Powers, target: Powers) -> Expr | None:

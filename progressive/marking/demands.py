@@ -22,7 +22,9 @@ _FORMS = {
     Form.LOWEST_TERMS: r"\b(?:lowest|simplest) (?:terms|form)|\bsimplif(?:y|ied)\b|\breduce\b",
 }
 _WORK_OUT = re.compile(
-    r"\b(?:work out|calculate|evaluate|compute|what is|what's|find the value)\b|= ?[?_□]*$"
+    r"\b(?:work out|calculate|evaluate|compute|what is|what's|find the value|solve)\b|= ?[?_□]*$"
+    r"|(?:^|[.:] )(?:add|subtract|multiply|divide|double|halve|square|cube)\b"
+    r"|\bfind (?:\d|the (?:sum|product|difference|total|square|cube)\b)"
 )
 # Where the task is to pick one of the question's values, the answer is rightly copied from it.
 _PICKS = (
@@ -34,8 +36,12 @@ _STYLE = re.compile(
     r"|improper fraction|(?:\w+ )?fraction|ordinary number)"
 )
 _REWRITE = re.compile(
-    r"\b(?:write|express|convert|change|simplify|reduce) (.{1,80}?)(?: (?:as|in|into|to)\b|\.?$)", re.I
+    r"\b(?:write|express|convert|change|simplify|reduce) (.{1,80}?)(?: (?:as|in|into|to)\b|\.?$)"
+    r"|\bhow many [a-z ]{1,30}? (?:(?:are|is) (?:there )?in|make|is|are) (.{1,80}?)\?"
+    r"|\bwhat is (.{1,80}?) (?:in|as)\b",
+    re.IGNORECASE,
 )
+_NOTATION = re.compile(r"^write\b[^?]*\b(?:in|using) (words|figures|digits|numerals)\b")
 _ASKED_UNIT = re.compile(
     r"\b(?:how many|answer in|, in|(?:convert|change) [^.?]{1,40}? (?:in)?to)(?= )"
     r"|\bin(?=(?: \S+){1,3}[.?]?$)"
@@ -54,6 +60,7 @@ class Demands:
     expressions: frozenset[object] = frozenset()  # the shapes of the question's own maths
     forms: tuple[Form, ...] = ()
     style: str = ""  # "decimal", "percent", "fraction", "mixed number" or "improper fraction"
+    notation: str = ""  # "words" or "figures"
     unit: Unit = NO_UNIT
     works_out: bool = False
     simplifies: bool = False
@@ -75,13 +82,11 @@ def demands_of(question: str, decimal_comma: bool) -> Demands:
     def says(pattern: str) -> bool:
         return re.search(pattern, lower) is not None
 
-    style = _STYLE.search(lower)
     return Demands(
         expressions=frozenset() if says(_PICKS) else _expressions(question, Hints(decimal_comma)),
         forms=tuple(form for form, pattern in _FORMS.items() if says(pattern)),
-        style=re.sub(r"^(?!improper)\w+ fraction", "fraction", style[1]).replace("ordinary number", "decimal")
-        if style
-        else "",
+        style=_style(lower),
+        notation=_notation(lower),
         unit=_asked_unit(lower),
         works_out=bool(_WORK_OUT.search(lower)) or not says("[a-z]{3}"),
         simplifies=says(r"\bsimplif|\bcollect\b"),
@@ -100,6 +105,17 @@ def demands_of(question: str, decimal_comma: bool) -> Demands:
         about_ratio=says(r"\b(?:ratios?|scale|odds)\b"),
         about_time=says(r"\b(?:time|clock|when|arrives?|leaves?|starts?|ends?|finish\w*)\b"),
     )
+
+
+def _style(question: str) -> str:
+    if not (match := _STYLE.search(question)):
+        return ""
+    return re.sub(r"^(?!improper)\w+ fraction", "fraction", match[1]).replace("ordinary number", "decimal")
+
+
+def _notation(question: str) -> str:
+    match = _NOTATION.search(question)
+    return "" if not match else "words" if match[1] == "words" else "figures"
 
 
 def shape(node: Node) -> object:
@@ -123,7 +139,7 @@ def _expressions(question: str, hints: Hints) -> frozenset[object]:
     found += [side for tree in found if tree.kind is Kind.RELATION for side in tree.children]
     # A lone number in the question may well be the answer too, unless it is the one to be rewritten.
     found = [tree for tree in found if tree.unsigned.kind not in (Kind.NUMBER, Kind.SYMBOL, Kind.MEASURE)]
-    if (rewrite := _REWRITE.search(question)) and (tree := _read(rewrite[1], hints)):
+    if (rewrite := _REWRITE.search(question)) and (tree := _read(rewrite[rewrite.lastindex or 1], hints)):
         found.append(tree)
     return frozenset(shape(tree) for tree in found)
 

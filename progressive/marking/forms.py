@@ -92,7 +92,17 @@ def is_factorised(given: Amount, key: Amount) -> bool:
     sums = [part for part in parts if part.kind is Kind.SUM and part.symbols]
     if any(value.has(sympy.I) or _has_surd(value) for value in key_sums) and len(sums) < len(key_sums):
         return False
-    return all(is_expanded(part) and _is_irreducible(expression(part, 1)) for part in sums)
+    values = [expression(part, 1) for part in sums]
+    # 4(x/2 + 1) and x^2(1 + 1/x) have taken out more than the terms share.
+    if _is_whole_polynomial(sympy.expand(key.value)) and not all(
+        value in key_sums or _is_whole_polynomial(value) for value in values
+    ):
+        return False
+    return all(map(is_expanded, sums)) and all(map(_is_irreducible, values))
+
+
+def _is_whole_polynomial(value: sympy.Expr) -> bool:
+    return bool(value.is_polynomial() and value.as_content_primitive()[0].is_Integer)
 
 
 def _has_surd(value: sympy.Expr) -> bool:

@@ -103,6 +103,8 @@ def _judge_words(expected: str, key_tree: Node, given: str) -> Mark | None:
     is_letter = key_tree.bare.kind in (Kind.SYMBOL, Kind.CONSTANT)
     if not (is_capitals or is_letter or key_tree.kind in (Kind.WORDS, Kind.MEASURE)):
         return None
+    if key_tree.unit and (key_tree.unit.powers or key_tree.unit.label):
+        return None
     key, typed = _plain_text(expected), _plain_text(given)
     if not typed or len(given) > ANSWER_CHARS:
         return None
@@ -131,6 +133,8 @@ def _plain_text(typed: str) -> str:
 
 
 def _judge_read(expected: str, key_tree: Node, key: Answer, given: str, rules: Rules) -> Mark:
+    if mark := _judge_clock(expected, key, given, rules):
+        return mark
     key_hints = Hints(rules.settings.decimal_comma)
     hints = Hints(
         decimal_comma=rules.settings.decimal_comma and not rules.is_result,
@@ -138,12 +142,10 @@ def _judge_read(expected: str, key_tree: Node, key: Answer, given: str, rules: R
         has_unit=rules.required_unit is not None or any(_units(key_tree)),
         is_list=isinstance(key, Solutions) or (isinstance(key, Sequence) and key.style != "ratio"),
     )
-    if mark := _judge_clock(expected, key, given, rules):
-        return mark
     tree = parse(given, hints, PROGRAM_OUTPUT_BYTES if rules.is_result else ANSWER_CHARS)
     if tree.kind is Kind.WORDS and re.search(r"\d", tree.text):
         raise Unreadable("These words are not understood here. Type just the answer.", tree.position)
-    if tree.symbols and _may_be_algebra(key_tree):
+    if _may_be_algebra(key_tree) and tree.symbols:
         # Beside "2m + 3m" the key 5m is algebra; beside "£0.45" the key 45p is money.
         key_tree = parse(expected, replace(key_hints, variables=_variables(tree, interpret(tree))))
         key = interpret(key_tree)
@@ -153,9 +155,18 @@ def _judge_read(expected: str, key_tree: Node, key: Answer, given: str, rules: R
             if not _variables(measured, as_measure := interpret(measured)):
                 key_tree, key = measured, as_measure
     mark = compare(key, interpret(tree), rules)
-    if mark.verdict is Verdict.CORRECT and _is_copied(tree, key_tree, rules):
+    if mark.verdict is not Verdict.CORRECT:
+        return _about_commas(tree, key, given, rules) or mark
+    if _is_copied(tree, key_tree, rules):
         return wrong("This is what the question gave you. Work it through to an answer.")
-    return mark if mark.verdict is Verdict.CORRECT else _about_commas(tree, key, given, rules) or mark
+    notation = rules.demands.notation
+    if notation and not rules.is_result and _notation_of(expected) == notation != _notation_of(given):
+        return wrong(f"Right value, but write it in {notation}.")
+    return mark
+
+
+def _notation_of(typed: str) -> str:
+    return "figures" if re.search(r"\d", typed) else "words"
 
 
 def _variables(tree: Node, answer: Answer) -> frozenset[str]:

@@ -23,7 +23,8 @@ _DENOMINATORS = (
     {word: n for n, word in enumerate(_PARTS.split(), 3)}
     | {f"{word}th": n for word, n in _LARGE.items()}
     | {f"{word}th": n for word, n in COUNTS.items() if 12 < n < 20}
-    | {"half": 2, "halve": 2, "quarter": 4, "twentieth": 20}
+    | {f"{word[:-1]}ieth": n for word, n in COUNTS.items() if n >= 20}
+    | {"half": 2, "halve": 2, "quarter": 4}
 )
 _MULTIPLES = _LARGE | {"dozen": 12, "lakh": 10**5, "crore": 10**7, "quadrillion": 10**15, "ten": 10}
 SCALES = {

@@ -1,7 +1,7 @@
 """Turn typed text into a tree. The text is never evaluated as Python."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -28,6 +28,18 @@ _ROWS = re.compile(r"^[\[(]([^\[\]();]+(?:;[^\[\]();]+)+)[\])]$")
 _LONE_SIGNS = frozenset("<>=≤≥≠")  # the answer to "Which sign goes in the box?"
 _PLAIN_WORDS = re.compile(r"(?:[^\W_]|[ '\",;&.()\[\]!-])+")
 
+_BUILDER = Builder()
+# The commonest answers. The grammar would take a dozen steps for each token to call the same method.
+SHORTCUTS: dict[tuple[str, ...], Callable[[list[Node]], Node]] = {
+    ("NUMBER",): _BUILDER.leaf,
+    ("SIGN", "NUMBER"): _BUILDER.signed,
+    ("NUMBER", "UNIT"): _BUILDER.measure,
+    ("NUMBER", "NAME"): _BUILDER.product,
+    ("NUMBER", "DIVIDE", "NUMBER"): _BUILDER.divide,
+    ("NUMBER", "COLON", "NUMBER"): _BUILDER.ratio,
+    ("NAME", "RELATION", "NUMBER"): _BUILDER.statement,
+}
+
 
 @lru_cache(maxsize=512)  # a class's answers are all marked against the same keys
 def parse(typed: str, hints: Hints = NO_HINTS, longest: int = ANSWER_CHARS) -> Node:
@@ -46,6 +58,7 @@ def parse(typed: str, hints: Hints = NO_HINTS, longest: int = ANSWER_CHARS) -> N
         raise words.Hedged("Give one definite answer.", source.origins[hedge.start()])
     drop_lead_in(source)
     source.substitute(words.CHANGE_OF, lambda match: f"{match[2]} {match[1]}")
+    source.substitute(words.BELOW_ZERO, lambda match: f"-{match[1]}")
     if not hints.decimal_comma:
         source.substitute(_ROWS, _nested_rows)
     if not hints.variables and (time := read_time(source.text)):
@@ -78,8 +91,8 @@ def _parse_maths(source: Source, hints: Hints) -> Node:
     lexemes = scan(source, hints)
     if letters := _units_that_are_letters(lexemes):
         lexemes = scan(source, replace(hints, variables=hints.variables | letters))
-    if len(lexemes) == 1 and lexemes[0].token == "NUMBER":
-        return lexemes[0].node  # the commonest answer; the grammar would take a dozen steps to say the same
+    if build := SHORTCUTS.get(tuple(token for token, _ in lexemes)):
+        return build([node for _, node in lexemes])
     _complete_last_unit(lexemes)
     try:
         tree: Node = _PARSER.parse(lexemes)  # type: ignore[assignment]
@@ -115,7 +128,9 @@ def _complete_last_unit(lexemes: list[Lexeme]) -> None:
         name = unit.powers[0][0] if len(unit.powers) == 1 else ""
         if name in SUBDIVISIONS and (len(lexemes[-1].node.text) == 2 or name == "foot"):
             smaller = SUBDIVISIONS[name]
-            lexemes.append(Lexeme("UNIT", Node(Kind.MEASURE, unit=Unit(((smaller, 1),), text=smaller))))
+            shown = {"penny": "pence", "inch": "inches", "foot": "feet"}.get(smaller, f"{smaller}s")
+            unit = Unit(((smaller, 1),), text=shown.replace("meter", "metre").replace("liter", "litre"))
+            lexemes.append(Lexeme("UNIT", Node(Kind.MEASURE, unit=unit)))
 
 
 def _explain(token: Token, lexemes: list[Lexeme], source: Source) -> Unreadable:
@@ -151,4 +166,4 @@ class _Scanned(Lexer):
             yield token
 
 
-_PARSER = Lark.open("grammar.lark", rel_to=__file__, parser="lalr", lexer=_Scanned, transformer=Builder())
+_PARSER = Lark.open("grammar.lark", rel_to=__file__, parser="lalr", lexer=_Scanned, transformer=_BUILDER)

@@ -15,6 +15,7 @@ _SET_BUILDER = re.compile(r" ?[a-z] ?(?:∈ ?[ℝR] ?)?[|:]")
 _WHOLE_BRACKET = re.compile(r"(?:[^,;()\[\]{}]|,(?! )|\([^()]*\)|\{[^{}]*\})*[)\]}\[⟩] ?(?:$|[,;∪U]|or|and)")
 _ANGLE_BRACKETS = re.compile(r"<[^<>=]*,[^<>=]*>")
 _MONEY_SCALE = re.compile(r"(k|m|bn?)\b", re.IGNORECASE)
+_PEOPLE_SCALE = re.compile(r" ?(k|m)(?= people\b)", re.IGNORECASE)
 _MONEY_PREFIX = re.compile(r"(?:US\$|USD|GBP|EUR|INR|Rs\.?) ?(?=\d)")
 _COINS = re.compile(r"\d\d? ?(?:p|pence|c|cents?)\b")
 _TIMES = re.compile(r" times(?: as [a-z]+| [a-z]+er| more)?$", re.IGNORECASE)
@@ -86,7 +87,7 @@ def _suffix(tape: Tape) -> bool:
 
 
 def _scale(tape: Tape) -> bool:
-    if tape.currency and (match := _MONEY_SCALE.match(tape.text, tape.index)):
+    if match := (_MONEY_SCALE if tape.currency else _PEOPLE_SCALE).match(tape.text, tape.index):
         word = {"k": "thousand", "m": "million"}.get(match[1].lower(), "billion")
     elif match := _SCALE_WORD.match(tape.text, tape.index):
         word = units.respelt(match[1].lower())

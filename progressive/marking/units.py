@@ -8,7 +8,7 @@ from progressive.marking.cleaning import GREEK
 from progressive.marking.numerals import COUNTS, SCALES
 from progressive.marking.syntax import Hints, Unit
 from progressive.marking.vocabulary import FUNCTIONS, joins_names
-from progressive.marking.words import NOT_LABELS, is_word, label_of
+from progressive.marking.words import NOT_LABELS, is_word, label_of, word_set
 
 # Pint's name: the other spellings. Those of three letters or more may also take an s.
 _SPELLINGS = {
@@ -41,18 +41,12 @@ NAMES = {
 _SPEEDS = {"mph": ("mile", "hour"), "kph": ("kilometer", "hour"), "kmh": ("kilometer", "hour")}
 _SPEEDS |= {"kmph": ("kilometer", "hour"), "mpg": ("mile", "gallon"), "mps": ("meter", "second")}
 _LONG_WORDS = [word for word in (*NAMES, *SCALES) if len(word) > 5]
-_LENGTHS = {
-    "millimeter",
-    "centimeter",
-    "decimeter",
-    "meter",
-    "kilometer",
-    "inch",
-    "foot",
-    "yard",
-    "mile",
-    "unit",
-}
+# A slip for one of these, taken for the name of what is counted, would turn a wrong answer into a right one.
+_MODIFIERS = [word for word in SCALES if word.endswith("ths")] + [
+    "percent", "squared", "factorial", "negative", "recurring", "remainder", "quarter", "quarters",
+]  # fmt: skip
+_NOT_SLIPS = word_set("square squares quartet quartets tents eights reminder reminders")
+_LENGTHS = word_set("millimeter centimeter decimeter meter kilometer inch foot yard mile unit")
 
 # Other pairs of letters that touch a number, as in 7rs, are more likely a product.
 _EVERYDAY = {"mm", "cm", "km", "mg", "kg", "ml", "hr", "in", "ft", "yd", "oz", "lb"}
@@ -86,15 +80,12 @@ def unit_name(word: str) -> str | None:
 
 
 def respelt(word: str) -> str:
-    """The unit or scale word that a long word is a slip for: "6 milion" must not count six milions."""
-    if (
-        len(word) < 6
-        or word in NAMES
-        or word in SCALES
-        or word[:2] not in ("mi", "ki", "ce", "th", "bi", "hu", "tr")
-    ):
+    """The unit or number word that a long word is a slip for: "6 milion" must not count six milions."""
+    if len(word) < 5 or word in NAMES or word in SCALES or word in _NOT_SLIPS:
         return word
-    return next(iter(get_close_matches(word, _LONG_WORDS, 1, 0.85)), word)
+    is_unit_like = len(word) > 5 and word[:2] in ("mi", "ki", "ce", "th", "bi", "hu", "tr")
+    alike = [known for known in (_LONG_WORDS if is_unit_like else _MODIFIERS) if known[0] == word[0]]
+    return next(iter(get_close_matches(word, alike, 1, 0.85)), word)
 
 
 def scan_unit(text: str, start: int, hints: Hints, *, after_lone_number: bool) -> tuple[Unit, int] | None:

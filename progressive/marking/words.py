@@ -21,7 +21,7 @@ NOT_LABELS = word_set(
     "inf is isn was equals equal wrong incorrect false unless except if else otherwise upwards onwards "
     "onward max min maximum minimum least most nearly almost something odd negated inverse reciprocal sin "
     "cos tan log ln exp gross score nope permille mille zillion gazillion quintillion am pm base mod "
-    "modulo"
+    "modulo excluded excluding"
 )
 # Leaving one of these out of an answer loses half of it.
 DIRECTIONS = word_set(
@@ -59,6 +59,7 @@ LEAD_IN = re.compile(
     re.IGNORECASE,
 )
 CHANGE_OF = re.compile(r"^(?:an? )?(increase|decrease|profit|loss) of (.+)", re.IGNORECASE)
+BELOW_ZERO = re.compile(r"^(\d[\d.]*(?: ?°[CF]?| degrees(?: [a-z]+)?)?) below (?:zero|0)$", re.IGNORECASE)
 CHANGES_MEANING = re.compile(
     r"\b(?:half|twice|double|root|square of|wrong|incorrect|negative|opposite|reciprocal|than|no"
     r"|or|nor|more|less|fewer)\b",

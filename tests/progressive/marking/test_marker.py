@@ -39,6 +39,29 @@ def test_a_hedge_is_incorrect_and_not_unreadable(given):
     assert mark("24", given).verdict is Verdict.INCORRECT
 
 
+@pytest.mark.parametrize(
+    ("expected", "given", "settings"),
+    [
+        ("1 pint", "568 ml", {}),
+        ("1 pint", "473.176473 ml", {}),
+        ("9 litres", "2 gallons", {}),
+        ("2 gallons", "9.09 litres", {"required_unit": "litres", "decimal_places": 2}),
+        ("40 mpg", "14 km/l", {}),
+        ("1 ton", "2240 lb", {}),
+        ("1 ton", "1000 kg", {}),
+        ("1 year", "365 days", {}),
+        ("1 month", "4 weeks", {}),
+    ],
+)
+def test_a_conversion_that_depends_on_the_country_or_the_calendar_is_undecided(expected, given, settings):
+    assert mark(expected, given, MarkingSettings(**settings)).verdict is Verdict.UNDECIDED
+
+
+@pytest.mark.parametrize(("expected", "given"), [("2 gallons", "2 litres"), ("3 years", "3 days")])
+def test_an_amount_that_is_wrong_in_every_country_is_incorrect(expected, given):
+    assert mark(expected, given).verdict is Verdict.INCORRECT
+
+
 def test_a_hedge_does_not_learn_whether_it_held_the_key():
     assert mark("24", "24 or 25") == mark("24", "26 or 27")
 

@@ -2,7 +2,7 @@ import pytest
 import sympy
 from latex2mathml.converter import convert
 
-from progressive.marking import MarkingSettings, Unreadable, read_answer
+from progressive.marking import MarkingSettings, Unreadable, parser, read_answer
 from progressive.marking.algebra_text import read_expression, read_relation, write_expression
 
 x, y = sympy.symbols("x y")
@@ -83,3 +83,14 @@ def test_the_wrong_kind_of_text_is_refused(read, text):
 
 def test_an_expression_is_written_as_a_person_types_it():
     assert [write_expression(e) for e in (sympy.sqrt(8), x**2 + 1)] == ["2*sqrt(2)", "x^2 + 1"]
+
+
+@pytest.mark.parametrize("text", ["12", " -4.5", "£3", "14 cm", "6π", "3x", "3 ÷ 4", "2 : 3", "x ≥ 7"])
+def test_a_short_answer_is_read_as_the_grammar_would_read_it(text, monkeypatch):
+    def read():
+        tree = parser.parse.__wrapped__(text)
+        return tree, [node.position for node in tree.walk()]
+
+    short = read()
+    monkeypatch.setattr(parser, "SHORTCUTS", {})
+    assert short == read()

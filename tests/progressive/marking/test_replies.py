@@ -29,6 +29,23 @@ from progressive.marking import Verdict, final_answer, mark
         ("That leaves 2 1/2 pies.", "2.5"),
         ("It is about 2.96 × 10^14.", "2.96e14"),
         ("The chance is 25%.", "1/4"),
+        ("So she sold 72 clips in 2 months.", "72"),
+        ("She reads 30 pages a day. She will finish in 4 days.", "4"),
+        ("The answer is that after 3 weeks he has 40 dollars.", "40"),
+        ("The answer is not 5, it is 6.", "6"),
+        ("To find the answer: add 3 and 4. Then double it to get 14.", "14"),
+        ("The area is 49π cm².", "49pi"),
+        ("The answer is 49π square units.", "49pi"),
+        ("It simplifies to 2√2.", "√8"),
+        ("The side is $5\\sqrt{2}$.", "√50"),
+        ("The sine is \\( \\frac{\\sqrt{3}}{2} \\).", "√3/2"),
+        ("So the result is 2^10.", "1024"),
+        ("They arrive at 3:45 pm.", "15:45"),
+        ("The ratio is 2:3.", "2:3"),
+        ("It takes 2 hours and 30 minutes.", "150 min"),
+        ("So the solutions are x = 2 and x = -3.", "-3, 2"),
+        ("The derivative is 3x^2 - 2x + 3.", "3x^2-2x+3"),
+        ("That is 3 x 4 = 12.", "12"),
         ("<think>The answer is 3.</think>It is 4.", "4"),
     ],
 )
@@ -41,5 +58,6 @@ def test_a_reply_with_no_answer_gives_none(reply):
     assert final_answer(reply) is None
 
 
-def test_a_hedge_is_kept_whole():
-    assert final_answer("The answer is 24 or 25.") == "24 or 25"
+@pytest.mark.parametrize("lead", ["The answer is", "The answer is either", "She must have"])
+def test_a_hedge_is_kept_whole(lead):
+    assert final_answer(f"{lead} 24 or 25.") == "24 or 25"
