@@ -85,7 +85,7 @@ def _values(text: str) -> list[str]:
         asides: list[str] = []
         for match in _VALUE.finditer(sentence):
             before = sentence[max(0, match.start() - 20) : match.start()]
-            if re.search(r"\d|π|pi", match[0]) and not before.endswith(("not ", "n't ")):
+            if re.search(r"\d|π|\\pi", match[0]) and not before.endswith(("not ", "n't ")):
                 value = match[0] + _plain_unit(sentence[match.end() : match.end() + 40])
                 (asides if _ASIDE.search(before) else found).append(value)
         values += found or asides

@@ -46,6 +46,7 @@ from progressive.marking import Verdict, final_answer, mark
         ("So the solutions are x = 2 and x = -3.", "-3, 2"),
         ("The derivative is 3x^2 - 2x + 3.", "3x^2-2x+3"),
         ("That is 3 x 4 = 12.", "12"),
+        ("Sam knows 10 digits of pi.", "10"),
         ("<think>The answer is 3.</think>It is 4.", "4"),
     ],
 )
