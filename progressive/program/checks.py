@@ -33,6 +33,7 @@ _NOT_A_QUANTITY_BEFORE = re.compile(
     r"([A-Za-z_^#]|[_^][{(]|\d:|\b(nearest|grade|year|question|day|week|class|room|number|no\.)\s+\$?)$",
     re.IGNORECASE,
 )
+_TIME = re.compile(r"[ -](h(ou)?rs?,? (and )?(?P<minutes>\d+) min|min|sec|(?P<months>month))")
 _COMPUTING = frozenset({"binary_expression", "augmented_assignment_expression", "update_expression"})
 _ONLY_CONVERTS = re.compile(
     r"console\.\w+|Number|BigInt|String|parse(Int|Float)|.*\.to(Fixed|String|LocaleString)"
@@ -108,17 +109,19 @@ def _miscopies(givens: list[Given], literals: list[Literal]) -> list[tuple[Liter
 
 def _is_explained(literal: Literal, given: Given, literals: list[Literal]) -> bool:
     """Whether a number that is near a given has a reason of its own to be there."""
-    parent = literal.node.parent
-    is_bound = (
-        parent is not None
-        and parent.type == "binary_expression"
-        and field(parent, "operator").type[0] in "<>"
-    )
-    if is_bound and abs(Fraction(literal.value) - Fraction(given.value)) == 1:
+    if _is_bound_for(literal, given) or given.is_listed_in({other.value for other in literals}):
         return True
     # Beside a true copy, only a very long look-alike is suspect.
     is_also_copied = any(given.is_copied_as(other.value) for other in literals)
     return is_also_copied and len(given.plain.replace(".", "").strip("0")) < 7
+
+
+def _is_bound_for(literal: Literal, given: Given) -> bool:
+    """`n <= 99999` for "below 100000"."""
+    parent = literal.node.parent
+    if parent is None or parent.type != "binary_expression" or field(parent, "operator").type[0] not in "<>":
+        return False
+    return abs(Fraction(literal.value) - Fraction(given.value)) == 1
 
 
 def _carets(question: str, root: Node) -> list[Finding]:
@@ -177,7 +180,9 @@ def _unused(givens: list[Given], literals: list[Literal], working: list[Node]) -
     used = [literal for part in working for literal in literals_in(part)]
     findings: dict[Decimal, Finding] = {}
     for given in givens:
-        if not _is_quantity(given) or any(_stands_for(literal.value, given) for literal in used):
+        if not _is_quantity(given) or given.is_listed_in({literal.value for literal in used}):
+            continue
+        if any(_stands_for(literal.value, given) or _is_bound_for(literal, given) for literal in used):
             continue
         line = next((literal.line for literal in literals if literal.value == given.value), None)
         message = f"The question gives {given.text}, but the answer does not depend on it."
@@ -194,10 +199,17 @@ def _is_quantity(given: Given) -> bool:
 
 
 def _stands_for(number: Decimal, given: Given) -> bool:
-    """Also 0.75 for either part of 3/4, and a division by 4 for 25%."""
+    """Also 0.75 for either part of 3/4, a division by 4 for 25%, and 1.5 for 18 months."""
     if given.is_copied_as(number):
         return True
+    ours, theirs = Fraction(given.value), Fraction(number)
     if re.match(r"\s*\\?%", given.after):
-        return Fraction(number) * Fraction(given.value) == 100
+        return theirs * ours == 100
+    if time := _TIME.match(given.after):
+        if time["minutes"]:
+            return ours * 60 + int(time["minutes"]) in (theirs, theirs * 60)
+        hours = re.search(r"(\d+) h(ou)?rs?,? (and )?$", given.before)
+        whole = ours + 60 * int(hours[1]) if hours else ours
+        return whole in (theirs, theirs * (12 if time["months"] else 60))
     is_in_fraction = re.match(r"/\d| \d+/\d", given.after) or re.search(r"\d/$", given.before)
     return bool(is_in_fraction) and Fraction(number).denominator > 1

@@ -20,6 +20,9 @@ _SCALE = re.compile(
     rf"\s?(?P<word>{'|'.join(_SCALES)})\b|\s*(?:[x×*]|\\times|\\cdot)\s*10\s*\^\s*[{{(]?(?P<power>-?\d{{1,3}})",
     re.IGNORECASE,
 )
+_FRACTION_FOLLOWS = re.compile(
+    r" ?[¼-¾⅐-⅞]| \d+/\d| ?\\[dt]?frac| and (a|one|two|three)[ -](half|quarter|third)"
+)
 # Per cent, cents, and the metric prefixes.
 _UNIT_SHIFTS = (0, 2, 3, 6, 9, 12)
 _LONG = 5
@@ -43,7 +46,7 @@ class Given:
     def is_copied_as(self, number: Decimal) -> bool:
         """Exactly, in other units, or as the multiplier for a percentage."""
         ours, theirs = Fraction(self.value), Fraction(number)
-        if number == self.written or self._is_run_together(number):
+        if number == self.written or self._is_run_together(number) or self._is_piece_of(number):
             return True
         if any(ours * 10**s == theirs or theirs * 10**s == ours for s in _UNIT_SHIFTS):
             return True
@@ -54,6 +57,19 @@ class Given:
         """The two numbers in "3 100-dollar bills" are read as one."""
         groups = self.text.split(" ")
         return len(groups) == 2 and str(number) in groups
+
+    def _is_piece_of(self, number: Decimal) -> bool:
+        """Whether this is only a piece of the number, as in 12345,67 and 1,23,456 and 12345 1/2."""
+        start, end = re.search(r"(\d+[.,])+$", self.before), re.match(r"([.,]\d+)+", self.after)
+        if start or end:
+            whole = (start[0] if start else "") + self.text + (end[0] if end else "")
+            return re.sub(r"\D", "", whole).strip("0") == _digits(number).strip("0")
+        return bool(_FRACTION_FOLLOWS.match(self.after)) and self.value < number < self.value + 1
+
+    def is_listed_in(self, numbers: set[Decimal]) -> bool:
+        """Whether "120,150,180" was three numbers."""
+        groups = re.split("[, ]", self.text)
+        return len(groups) > 1 and all(group.isdecimal() and Decimal(group) in numbers for group in groups)
 
     def slips_to(self, number: Decimal) -> int | None:
         """How many slips would turn this long number into `number`, or None if it is no near miss."""
