@@ -85,7 +85,7 @@ class Plan:
         step = PlannedStep(
             line_of(statement),
             code or text_of(statement),
-            comment_on(statement),
+            comment_on(statement, label),
             label,
             name,
             owner=self._owner,

@@ -6,6 +6,13 @@ from tree_sitter import Node
 
 from progressive.program.syntax import text_of
 
+# A tag, code that is commented out, or the model's guess at what is printed.
+_NOT_WORDS = re.compile(
+    r"@|(const|let|var) \w+ *=|console\.|[\w.]+ *[-+*/]?=.*;$|(?i:(expected )?(outputs?|prints?)\b:? *[-$\d])"
+)
+# "dollars", "km/h", "in square metres", "per hour", "15%", "20 apples".
+_ASIDE = re.compile(r"(in|per) [^\s]+( \S+){0,2}|[a-z]\S*( per \w+)?|[$£€]?\d[\d,.]*%?( \S+)?")
+
 
 def spelt_out(name: str) -> str:
     """`totalCost2`, `total_cost_2` and `total.cost[2]` all give "Total cost 2"."""
@@ -20,8 +27,11 @@ def spelt_out(name: str) -> str:
     return phrase[:1].upper() + phrase[1:]
 
 
-def comment_on(statement: Node) -> str:
-    """The comments just above a statement, or else the one at the end of its first or last line."""
+def comment_on(statement: Node, label: str) -> str:
+    """The comments just above a statement, or else the one at the end of its first or last line.
+
+    One at the end that only gives a unit is added to the label: "Price (dollars)".
+    """
     above: list[Node] = []
     node = statement.prev_sibling
     while node and node.type == "comment" and not _follows_code(node):
@@ -34,7 +44,10 @@ def comment_on(statement: Node) -> str:
         for node in (statement.children[-1], statement.next_sibling)
         if node and node.type == "comment" and node.start_point[0] == statement.end_point[0]
     ]
-    return _plain(above) or _plain(beside[:1])
+    if words := _plain(above):
+        return words
+    words = _plain(beside[:1])
+    return f"{label} ({words})" if _ASIDE.fullmatch(words) else words
 
 
 def _follows_code(comment: Node) -> bool:
@@ -45,5 +58,7 @@ def _follows_code(comment: Node) -> bool:
 def _plain(comments: list[Node]) -> str:
     lines = [line for comment in comments for line in text_of(comment).removesuffix("*/").splitlines()]
     lines = [line.strip().lstrip("/*").strip() for line in lines]
-    text = " ".join(line for line in lines if re.search(r"\w", line) and not line.startswith("@"))
-    return re.sub(r"^(?:step \d+\s*[:.)-]|\d+[.)](?=\s))\s*", "", text, flags=re.IGNORECASE)
+    text = " ".join(line for line in lines if re.search(r"\w", line) and not _NOT_WORDS.match(line))
+    text = re.sub(r"^(?:step \d+\s*(?:[:.)-]|$)|\d+[.)](?=\s))\s*", "", text, flags=re.IGNORECASE)
+    # The model's own arithmetic may be wrong, and the step shows the real one.
+    return text if re.search(r"[^\W\d_]|%$", text) else ""

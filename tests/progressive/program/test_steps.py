@@ -24,6 +24,22 @@ console.log("Total:", total_cost);"""
     ]
 
 
+@pytest.mark.parametrize(
+    ("program", "words"),
+    [
+        ("const price = 5; // dollars", "Price (dollars)"),
+        ("const speed = 5; // in km/h", "Speed (in km/h)"),
+        ("const rate = 0.15; // 15%", "Rate (15%)"),
+        ("const total = 12 * 6; // 12 * 6 = 70", "Total"),
+        ("const total = 12 * 6; // Output: 70", "Total"),
+        ("// const total = 3;\n// Step 2: Add up\nconst total = 4;", "Add up"),
+        ("// Step 2\nconst total = 4;", "Total"),
+    ],
+)
+def test_comment_that_says_less_than_the_name_does_not_replace_it(steps_of, program, words):
+    assert steps_of(program)[0][1] == words
+
+
 def test_loop_is_one_step_with_the_value_it_leaves(steps_of):
     program = "let total = 0, i = 0;\nwhile (i < 4) { total += 2.5; i++; }\nconst answer = total;"
     assert steps_of(program)[2] == (2, "Total, after repeating 4 times", "", "10")
