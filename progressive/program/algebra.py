@@ -12,7 +12,9 @@ from progressive.program.algebra_forms import (
     Result,
     as_result,
     as_text,
+    is_real,
     latex_of,
+    with_real_roots,
 )
 from progressive.program.solving import solve
 
@@ -81,7 +83,10 @@ def _variable(expression: sympy.Basic, rest: list[Item]) -> tuple[sympy.Symbol, 
     """The variable that the next argument names, or else the obvious one; and the arguments left."""
     present = {symbol.name: symbol for symbol in expression.free_symbols}
     if rest and rest[0].value.is_Symbol:
-        return present.get(rest[0].value.name, rest[0].value), rest[1:]
+        name = rest[0].value.name
+        if present and name not in present:
+            raise AlgebraError(f"{name} is not in the expression, which has {', '.join(sorted(present))}.")
+        return present.get(name, rest[0].value), rest[1:]
     if len(present) == 1:
         return next(iter(present.values())), rest
     if present and "x" not in present:
@@ -91,9 +96,8 @@ def _variable(expression: sympy.Basic, rest: list[Item]) -> tuple[sympy.Symbol, 
 
 def _with_values(value: sympy.Basic, known: dict[sympy.Symbol, sympy.Expr]) -> sympy.Basic:
     by_name = {symbol.name: number for symbol, number in known.items()}
-    return value.subs(
-        {s: by_name[s.name] for s in value.free_symbols if s.name in by_name}, simultaneous=True
-    )
+    values = {s: by_name[s.name] for s in value.free_symbols if s.name in by_name}
+    return with_real_roots(value.subs(values, simultaneous=True))
 
 
 def _where(known: dict[sympy.Symbol, sympy.Expr]) -> str:
@@ -132,7 +136,10 @@ def _differentiate(arguments: Arguments) -> tuple[Result, str]:
             'For the gradient at a point, write differentiate("x^3", {x: 2}). '
             'For the second derivative, write differentiate("x^3", "x", 2).'
         )
-    result = _with_values(sympy.diff(item.value, variable, order), arguments.known)
+    derivative = sympy.diff(item.value, variable, order)
+    if any(_with_values(sign, arguments.known) == 0 for sign in derivative.atoms(sympy.sign)):
+        raise AlgebraError("The graph may have a corner at this point, where it has no gradient.")
+    result = _with_values(derivative, arguments.known)
     power = f"^{{{order}}}" if order > 1 else ""
     working = rf"\frac{{d{power}}}{{d{latex_of(variable)}{power}}}\left({item.latex}\right)"
     return as_result(result), working + _where(arguments.known)
@@ -146,9 +153,11 @@ def _integrate(arguments: Arguments) -> tuple[Result, str]:
     variable, bounds = _variable(integrand, rest)
     if len(bounds) not in (0, 2) or any(bound.is_relation for bound in bounds):
         raise AlgebraError('Give both limits or neither: integrate("x^2", "x", 0, 3).')
-    result = sympy.integrate(integrand, (variable, *(bound.value for bound in bounds)))
+    result = with_real_roots(sympy.integrate(integrand, (variable, *(bound.value for bound in bounds))))
     if result.has(sympy.Integral) and result.free_symbols:
         raise AlgebraError("This integral has no formula. Give limits that are numbers.")
+    if result.has(sympy.I) and not integrand.has(sympy.I) and bounds and not is_real(result):
+        raise AlgebraError("The function is not defined everywhere between these limits. Check them.")
     limits = f"_{{{bounds[0].latex}}}^{{{bounds[1].latex}}}" if bounds else ""
     working = rf"\int{limits} \left({item.latex}\right) \, d{latex_of(variable)}"
     return as_result(result), working + _where(arguments.known)

@@ -9,8 +9,9 @@ import sympy
 from progressive.limits import PROGRAM_CHARS
 from progressive.marking import Unreadable
 from progressive.marking.algebra_text import read_expression, read_relation, write_expression
+from progressive.marking.expressions import expression
 from progressive.marking.parser import parse
-from progressive.marking.syntax import Hints
+from progressive.marking.syntax import Hints, Kind
 from progressive.marking.typeset import typeset
 
 # The runtime trusts a named constant to 960 bits and an approximation to 224.
@@ -27,10 +28,11 @@ class AlgebraError(Exception):
 
 @dataclass(frozen=True)
 class Item:
-    """One expression or relation, with its LaTeX as it was written."""
+    """One expression or relation, with its LaTeX and its divisors as they were written, before any cancel."""
 
     value: sympy.Basic
     latex: str
+    divisors: tuple[sympy.Expr, ...] = ()
 
     @property
     def is_relation(self) -> bool:
@@ -65,7 +67,7 @@ class Arguments:
 def _split(text: str) -> list[str]:
     """At commas, semicolons, line breaks and "and", outside brackets."""
     pieces, depth = [""], 0
-    for token in re.split(r"([][(){};\n]|(?<!\d),|,(?!\d{3}(?![\w.]|\s*\*))|\band\b|&&)", text):
+    for token in re.split(r"([][(){};\n]|(?<!\d),|,(?!\d{3}(?!\d))|\band\b|&&)", text):
         depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
         if depth == 0 and token in (",", ";", "\n", "and", "&&"):
             pieces.append("")
@@ -79,16 +81,20 @@ def _read(text: str) -> Item:
         raise AlgebraError(f'"{text[:80]}" holds a value that is missing. Check the variables put into it.')
     text = re.sub("={2,3}", "=", text.replace("!==", "!=")).replace("+-", " -")
     text = re.sub(r"^[fgh]'*\(\w\)\s*=(?=.*[A-Za-z])", "y =", text)
+    text = re.sub(r"([\d.]+) ?%(?! ?[\w(])", r"(\1/100)", text)
+    text = re.sub(r"([\d.]+|\b[a-z]) ?°", r"(\1*pi/180)", text)
     try:
         value = read_relation(text) if re.search("[=<>≤≥≠]", text) else read_expression(text)
-        latex = typeset(parse(text, Hints(is_code=True), PROGRAM_CHARS))
+        tree = parse(text, Hints(is_code=True), PROGRAM_CHARS)
+        divisors = [expression(node.children[1]) for node in tree.walk() if node.kind is Kind.QUOTIENT]
     except Unreadable as error:
-        raise AlgebraError(f'"{text[:80]}" could not be read. {error.message}') from None
+        advice = "Write numbers without commas." if re.search(r"\d,\d{3}", text) else error.message
+        raise AlgebraError(f'"{text[:80]}" could not be read. {advice}') from None
     if value.has(sympy.zoo, sympy.nan):
         raise AlgebraError(f'"{text[:80]}" divides by zero.')
     # School algebra is over the reals: the root of x squared is the size of x.
     real = {} if value.has(sympy.I) else {s: sympy.Symbol(s.name, real=True) for s in value.free_symbols}
-    return Item(_renamed(value, real), latex)
+    return Item(_renamed(value, real), typeset(tree), tuple(divisor.xreplace(real) for divisor in divisors))
 
 
 def _renamed(value: sympy.Basic, symbols: dict[sympy.Symbol, sympy.Symbol]) -> sympy.Basic:
@@ -124,6 +130,14 @@ def is_real(value: sympy.Expr) -> bool:
     if value.is_real is not None or value.free_symbols:
         return value.is_real is not False
     return bool(sympy.im(value.evalf(30, chop=True)) == 0)
+
+
+def with_real_roots(value: sympy.Basic) -> sympy.Basic:
+    """At school the cube root of -8 is -2. SymPy's is complex."""
+    return value.replace(
+        lambda x: x.is_Pow and x.base.is_negative and x.exp.is_Rational and x.exp.q % 2 == 1 and x.exp.q > 1,
+        lambda x: (-1) ** (x.exp.p % 2) * (-x.base) ** x.exp,
+    )
 
 
 def _tree(value: sympy.Expr) -> list[Any]:

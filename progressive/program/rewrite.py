@@ -45,6 +45,9 @@ _ENDS_IN_SEMICOLON = frozenset(
         "throw_statement",
     }
 )
+_FLOOR_DIVISION = re.compile(
+    rb" *// *\(?[\w.]+( *[-+*/%]+ *\(?[\w.]+\)?)*\)?; *(//.*)?$|//\d+ *$", re.MULTILINE
+)
 _MEMBERS = frozenset({"member_expression", "subscript_expression"})
 
 
@@ -103,6 +106,7 @@ class Rewriter:
             "subscript_expression": self._subscript,
             "switch_case": self._compared_by_identity,
             "switch_statement": self._compared_by_identity,
+            "template_substitution": self._substitution,
             "throw_statement": self._throw,
             "unary_expression": self._unary,
             "update_expression": self._update,
@@ -119,8 +123,11 @@ class Rewriter:
     def _code(self, node: Node) -> str:
         kind = node.type
         rule = self._rules.get(kind)
+        if rule is None and node.child_count == 0:
+            return self._hooks.apply(node, text_of(node))
         code = (rule and rule(node)) or self._copy(node)
         if kind in _ENDS_IN_SEMICOLON and node.children[-1].type != ";":
+            self._refuse_floor_division(node)
             # The new code may be able to run on into the next line where the old could not.
             code += "\n;" if node.children[-1].type == "html_comment" else ";"
         return self._hooks.apply(node, code)
@@ -153,13 +160,13 @@ class Rewriter:
         if text.endswith("n") or (len(text) < 16 and text.isdigit()):
             return None
         parent = node.parent
-        if parent and node in (parent.child_by_field_name(role) for role in ("key", "name", "property")):
-            return None
+        is_key = parent and node in (parent.child_by_field_name(role) for role in ("key", "name", "property"))
         numeral = numeral_of(node)
         if re.search(r"e[+-]?0*[1-9]\d{6}", numeral):
             raise Refused(f"The number {text} has too many digits to work with.", node)
         self.constants.append(numeral)
-        return f" {self._runtime}.constants[{len(self.constants) - 1}]"
+        constant = f" {self._runtime}.constants[{len(self.constants) - 1}]"
+        return f"[{constant}]" if is_key else constant
 
     def _binary(self, node: Node) -> str | None:
         operator = field(node, "operator")
@@ -256,6 +263,16 @@ class Rewriter:
         value = field(node, "value")
         return self._copy(node, {value.id: f"({self._through('representative', value)})"})
 
+    def _substitution(self, node: Node) -> None:
+        """In `${a}^2` and `2*${derivative}`, what is put in stays in one piece."""
+        if node.parent and node.parent.parent and node.parent.parent.type == "call_expression":
+            return  # A tag is given the values themselves.
+        is_raised = re.match(rb"\s*(\^|\*\*\s*[\d($-])", self._source[node.end_byte :])
+        before = re.search(rb"([-*/^\d)]|\})\s*$", self._source[: node.start_byte][-9:])
+        after = re.match(rb"\s*[*/(]|[a-z]\b|\$\{", self._source[node.end_byte :])
+        if is_raised or before or after:
+            self._hooks.pass_through(parts(node)[0], "base" if is_raised else "factor")
+
     def _catch(self, node: Node) -> None:
         self._hooks.opening[field(node, "body").id] = f"{self._runtime}.caught();"
 
@@ -267,6 +284,12 @@ class Rewriter:
             around_comma = self._source[left.end_byte - 1 : right.start_byte + 4]
             if re.fullmatch(rb"\d,\d{3}\D?", around_comma):
                 raise Refused("Write numbers without commas: 1250000, not 1,250,000.", right)
+
+    def _refuse_floor_division(self, statement: Node) -> None:
+        """Python's `a // 2;` runs, and gives `a`."""
+        last = [child for child in statement.children if child.type != "comment"][-1]
+        if _FLOOR_DIVISION.match(self._source, last.end_byte):
+            raise Refused("// starts a comment. To divide and round down, write Math.floor(a / b).", last)
 
     def _asynchronous(self, node: Node) -> None:
         raise Refused("async and await are not available. Use ordinary functions.", node)

@@ -11,6 +11,7 @@ from progressive.program.algebra_forms import (
     as_result,
     is_real,
     latex_of,
+    with_real_roots,
 )
 
 _EXAMPLE = 'solve("2*x + 3 = 7", "x")'
@@ -26,14 +27,20 @@ def solve(arguments: Arguments) -> tuple[Result, str]:
     present = sorted(
         set().union(*(item.value.free_symbols for item in problem)) - set(arguments.known), key=str
     )
+    if len(equations) > len(present) and any(link.has(sympy.E, sympy.I) for link in equations):
+        raise AlgebraError("e and i are constants. Use other letters for the unknowns.")
     unknowns = _unknowns(unknowns, present, len(equations))
     working = r"\text{Solve }" + r",\quad ".join(item.latex for item in problem)
+    written = [
+        *equations,
+        *(1 / divisor.subs(arguments.known) for item in items for divisor in item.divisors),
+    ]
 
     if len(present) == 1:
-        return _in_one_unknown(unknowns[0], equations, conditions), working
+        return _in_one_unknown(unknowns[0], equations, conditions, written), working
     if not equations:
         raise AlgebraError("An inequality can have only one variable. Put numbers in for the others.")
-    return _system(unknowns, present, equations, conditions), working
+    return _system(unknowns, present, equations, conditions, written), working
 
 
 def _as_relations(items: list[Item]) -> list[Item]:
@@ -74,7 +81,10 @@ def _unknowns(named: list[sympy.Symbol], present: list[sympy.Symbol], equations:
 
 
 def _in_one_unknown(
-    unknown: sympy.Symbol, equations: list[sympy.Eq], conditions: list[sympy.Basic]
+    unknown: sympy.Symbol,
+    equations: list[sympy.Eq],
+    conditions: list[sympy.Basic],
+    written: list[sympy.Basic],
 ) -> Result:
     domain = sympy.Reals if unknown.is_real else sympy.Complexes
     for condition in conditions:
@@ -83,25 +93,43 @@ def _in_one_unknown(
                 "Inequalities with sin, cos or tan cannot be solved. Solve the equation instead."
             )
         domain &= sympy.solveset(condition, unknown, sympy.Reals)
+    _refuse_degrees(unknown, equations, domain)
     solutions = domain
     for equation in equations:
         solutions &= _solution_set(equation, unknown, domain)
+    if isinstance(solutions, sympy.FiniteSet) and unknown.is_real:
+        solutions = sympy.FiniteSet(*(x for x in solutions if _is_defined(written, {unknown: x})))
     if solutions.is_empty:
-        return {
-            "items": [],
-            "names": [unknown.name],
-            "text": "no real solutions",
-            "latex": r"\text{no real solutions}",
-        }
+        return _no_solutions([unknown.name])
     if isinstance(solutions, sympy.FiniteSet):
         values = sorted(solutions, key=lambda value: value.evalf(30, chop=True).as_real_imag())
         return {"items": [as_result(_tidied(value)) for value in values], "names": [unknown.name]}
     return _ranges(unknown, solutions)
 
 
+def _refuse_degrees(unknown: sympy.Symbol, equations: list[sympy.Eq], domain: sympy.Set) -> None:
+    angles = [call.args[0] for link in equations for call in link.atoms(sympy.sin, sympy.cos, sympy.tan)]
+    is_in_radians = any(angle.has(unknown) and not angle.has(sympy.pi) for angle in angles)
+    if is_in_radians and isinstance(domain, sympy.Interval) and domain.sup in (90, 180, 270, 360, 720):
+        raise AlgebraError(f"Angles are in radians. For degrees, write sin({unknown}*pi/180).")
+
+
+def _is_defined(written: list[sympy.Basic], point: dict[sympy.Symbol, sympy.Expr]) -> bool:
+    """SymPy cancels freely: it takes -2 to solve ln(x) + ln(x - 1) = ln(6), and 0 to solve x^2/x = 0."""
+    parts = (part for whole in written for part in whole.atoms(sympy.log, sympy.Pow))
+    risky = (part for part in parts if part.has(*point) and not part.is_polynomial())
+    values = (with_real_roots(part.subs(point)) for part in risky)
+    return all(value.free_symbols or (not value.has(sympy.zoo) and is_real(value)) for value in values)
+
+
+def _no_solutions(names: list[str]) -> Result:
+    return {"items": [], "names": names, "text": "no real solutions", "latex": r"\text{no real solutions}"}
+
+
 def _solution_set(equation: sympy.Eq, unknown: sympy.Symbol, domain: sympy.Set) -> sympy.Set:
     difference = equation.lhs - equation.rhs
-    polynomial = difference.as_poly(unknown)
+    # An unknown that appears once, as in (1 + r/12)^120 = 2, is better unwrapped than multiplied out.
+    polynomial = difference.as_poly(unknown) if difference.count(unknown) > 1 else None
     if (
         unknown.is_real
         and polynomial
@@ -164,6 +192,7 @@ def _system(
     present: list[sympy.Symbol],
     equations: list[sympy.Eq],
     conditions: list[sympy.Basic],
+    written: list[sympy.Basic],
 ) -> Result:
     # Asking for x alone in two equations still means solving for y too.
     solved_for = present if len(present) <= len(equations) else unknowns
@@ -173,16 +202,12 @@ def _system(
             raise AlgebraError("The equations have infinitely many solutions. One may repeat another.")
         is_allowed = all(condition.subs(found) is not sympy.false for condition in conditions)
         point = [found[unknown] for unknown in unknowns]
-        if is_allowed and all(map(is_real, found.values())) and point not in points:
+        is_allowed = is_allowed and all(map(is_real, found.values())) and _is_defined(written, found)
+        if is_allowed and point not in points:
             points.append(point)
     names = [unknown.name for unknown in unknowns]
     if not points:
-        return {
-            "items": [],
-            "names": names,
-            "text": "no real solutions",
-            "latex": r"\text{no real solutions}",
-        }
+        return _no_solutions(names)
     if len(names) == 1:
         return {"items": [as_result(value) for (value,) in points], "names": names}
     results = [

@@ -40,6 +40,17 @@ function algebraArgument(x, name, depth = 0) {
   return Object.fromEntries(entries.map(([key, item]) => [key, inner(item)]));
 }
 
+/** For a value that a template puts beside a `*`, a `-` or the like. */
+function asFactor(x) {
+  return expressions.has(x) && / [-+] |^-|\//.test(x) && !/[=<>]/.test(x) ? `(${x})` : x;
+}
+
+/** For a value that a template puts before a `^`. */
+function asBase(x) {
+  if (solutionSets.has(x) && x.length === 1) x = x[0];
+  return (isNumber(x) ? signOf(x) < 0 : expressions.has(x) && /\W/.test(x)) ? `(${x})` : x;
+}
+
 function numberOfTree([kind, ...parts]) {
   if (kind === "ratio") return settled(new Ratio(BigInt(parts[0]), BigInt(parts[1])));
   if (kind === "rough") return roughNumber(parts[0]);

@@ -5,11 +5,27 @@ const WHOLE_NUMERAL = /^([+-]?)((?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*)(?:\.\d+)?
 // The words before a result, as in "Total: 42", "the cost is $5" and "area = 12". "x = 2" is no label.
 const LABEL =
   /^[^]*[A-Za-zÀ-ÖØ-ɏ]{2}[^]*?(?:(?<!\d):|:(?!\d)|\s(?:is|are|equals))\s*|^[^=]*[A-Za-zÀ-ÖØ-ɏ]{3}[^=]*=\s*(?=[^=]*$)/;
+// The "12 * 4 =" of "12 * 4 = 48".
+const WORKING = /^[-+*/^×÷!\d\s.,$£€()%]+=\s*(?=[^=]*$)/;
 const ENDS_A_LABEL = /(?:[:=]|\bis|\bare)\s*[$£€¥]?$/;
 const AMOUNT =
   /^(-?)[$£€¥]?(-?\d[\d,.]*?(?:e[+-]?\d+)?)(?:%|°|\s+[A-Za-zÀ-ÖØ-ɏ][A-Za-zÀ-ÖØ-ɏ\s/²³°'-]*)?[.!]?$/;
 const CHANGES_THE_AMOUNT =
   /\b(?:hundred|thousand|[mb]illion|trillion|dozen|half|pi|[ap]m|squared|cubed|not|than|least|most)\b|π/i;
+
+/** A rule, a "Done" or a check that is logged after the result does not replace it. */
+function isAfterword([first, ...rest]) {
+  if (typeof first !== "string") return false;
+  if (/^\W*(?:check|verif(?:y|ication))\s*(?::|\(.*\):)/i.test(first)) return true;
+  const closing = /^[\s=*_#.-]*(?:(?:all |program |calculation )?(?:done|finished|completed?)[\s=*_#.!-]*)?$/i;
+  return rest.length === 0 && closing.test(first);
+}
+
+/** The object that `JSON.stringify` wrote, after any label, or null. "[2, 3]" may be an interval. */
+function objectIn(text) {
+  const json = /^[^{\d]*(\{\s*"[^]*\})$/.exec(text)?.[1];
+  return json ? attempt(() => parseExactly(json))?.value : null;
+}
 
 function numberIn(text) {
   const match = WHOLE_NUMERAL.exec(text);
@@ -31,11 +47,13 @@ function amountIn(text) {
 function resultInText(text, wasLogged) {
   text = text.trim();
   if (expressions.has(text) || text.length > 2000) return numberIn(text) ?? text;
-  const label = LABEL.exec(text)?.[0] ?? "";
+  const object = text[text.length - 1] === "}" && objectIn(text);
+  if (object) return unwrapped(object);
+  const label = (LABEL.exec(text) ?? (wasLogged ? WORKING.exec(text) : null))?.[0] ?? "";
   const rest = quietly(() => text.slice(label.length));
   // "Width: 3, height: 4" reports two things.
   if (/[:=]\s*\S*\d/.test(label) || rest === "") return text;
-  const opening = /^(?:[A-Za-zÀ-ÖØ-ɏ'’]+\s+){2,}/.exec(rest)?.[0] ?? "";
+  const opening = /^(?:[A-Za-zÀ-ÖØ-ɏ'’]+\s+){2,}|^(?:approximately|about|exactly)\s+/.exec(rest)?.[0] ?? "";
   if (CHANGES_THE_AMOUNT.test(opening)) return rest;
   return (
     numberIn(rest) ??
@@ -44,12 +62,29 @@ function resultInText(text, wasLogged) {
   );
 }
 
+/** Both values of `console.log("Roots:", 2, "and", 3)` and `console.log("x =", 2, "y =", 3)`, or null. */
+function severalResults(values, labelled) {
+  const listed = values.slice(labelled).filter((x) => !(typeof x === "string" && /^\s*(?:and|or|,)\s*$/.test(x)));
+  if (listed.length > 1 && listed.every(isNumber)) return listed;
+  const unknowns = values.flatMap((x, i) => {
+    const name = typeof x === "string" && /(?:^|[\s,:])([A-Za-z]\d?)\s*=\s*$/.exec(x)?.[1];
+    return name && isNumber(values[i + 1]) ? [[name, values[i + 1], i + 1]] : [];
+  });
+  if (unknowns.length < 2 || unknowns.at(-1)[2] !== labelled) return null;
+  // "With a = 2 and b = 3 we get 6".
+  if (values.findLastIndex(isNumber) > labelled) return values.findLast(isNumber);
+  const isUnlike = new Set(unknowns.map(([name]) => name)).size === unknowns.length;
+  return isUnlike ? Object.fromEntries(unknowns) : unknowns.map(([, value]) => value);
+}
+
 /** Of `console.log("Cost:", 42, "for", 3, "tickets")`, the value after the last label, or else the last number. */
 function loggedResult(values) {
   const isText = (x) => typeof x === "string";
   const labelled = values.findLastIndex(
     (x, i) => i > 0 && isText(values[i - 1]) && ENDS_A_LABEL.test(values[i - 1]),
   );
+  const several = labelled > 0 && values.length > 2 ? severalResults(values, labelled) : null;
+  if (several !== null) return several;
   const position = labelled > 0 ? labelled : values.findLastIndex((x) => !isText(x) || /\d/.test(x));
   const result = values[position];
   const after = values

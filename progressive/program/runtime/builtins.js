@@ -108,6 +108,7 @@ function installNumbers() {
     Number: exactNumber,
     BigInt: exactBigInt,
     Math: exactMath,
+    structuredClone: (x) => cloned(x),
     isNaN: (x) => Number.isNaN(toNumber(x)),
     isFinite: (x) => !isSpecial(toNumber(x)),
   });
@@ -159,16 +160,29 @@ function installCollections() {
   );
 }
 
+function parseExactly(text, revive) {
+  return parseJson(text, function (key, value, { source }) {
+    if (typeof value === "number" && source) value = numberOfText(source);
+    return typeof revive === "function" ? revive.call(this, key, value) : value;
+  });
+}
+
+/** Node and browsers have `structuredClone`, and V8 alone does not. */
+function cloned(x, copies = new Map()) {
+  if (isPrimitive(x)) return x;
+  if (copies.has(x)) return copies.get(x);
+  if (x instanceof Date) return new Date(x);
+  const copy = x instanceof Map ? new Map() : x instanceof Set ? new Set() : Array.isArray(x) ? [] : {};
+  copies.set(x, copy);
+  if (x instanceof Map) for (const [key, item] of x) copy.set(cloned(key, copies), cloned(item, copies));
+  else if (x instanceof Set) for (const item of x) copy.add(cloned(item, copies));
+  else for (const key of Object.keys(x)) copy[key] = cloned(x[key], copies);
+  if (Array.isArray(x)) copy.length = x.length;
+  return copy;
+}
+
 function installFormats() {
-  wrap(
-    JSON,
-    ["parse"],
-    () => (text, revive) =>
-      parseJson(text, function (key, value, { source }) {
-        if (typeof value === "number" && source) value = numberOfText(source);
-        return typeof revive === "function" ? revive.call(this, key, value) : value;
-      }),
-  );
+  define(JSON, { parse: parseExactly });
   define(Real.prototype, {
     toJSON() {
       return rawJSON(textOf(this));

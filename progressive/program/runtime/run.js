@@ -54,7 +54,8 @@ function print(...values) {
 
 function log(...values) {
   values = print(...values);
-  if (values.some((x) => typeof x !== "string" || x.trim() !== "")) trace.logged = { value: values };
+  const isBlank = values.every((x) => typeof x === "string" && x.trim() === "");
+  if (!isBlank && !(trace.logged && isAfterword(values))) trace.logged = { value: values };
 }
 
 function attempt(read) {
@@ -71,6 +72,8 @@ const isTraced = (owner) => owner === 0 || trace.calls[owner] === 1;
 
 const hooks = Object.assign(operators, {
   constants: [],
+  factor: asFactor,
+  base: asBase,
   step(id, owner, value) {
     if (isTraced(owner)) trace.steps.push({ id, value: snapshot(value), algebra: algebraWorking });
     return value;

@@ -50,6 +50,8 @@ def test_recorded_case_holds(execute, case):
         ("let least = Infinity; for (const x of [2.5, 1 / 3]) if (x < least) least = x;", "1/3"),
         ("[(-1.005).toFixed(2), (1e21).toFixed(1)].join('|')", "-1.01|1000000000000000000000.0"),
         ("[(1234.55).toExponential(4), (0.00001235).toPrecision(3)].join('|')", "1.2346e+3|0.0000124"),
+        ("const o = { 0.5: 3, 1e21: 4 }; const { 0.5: half } = o; half + o[10 ** 21]", "7"),
+        ("const a = { xs: [0.1] }, b = structuredClone(a); b.xs[0] *= 3; [a.xs[0], b.xs[0]]", "0.1, 0.3"),
         ("(255.5).toString(16)", "ff.8"),
         ('parseInt("123456789012345678901x") + parseFloat("1.5e2 kg")', "123456789012345679051"),
         ("Number(String(1 / 3)) * 3", "1"),
