@@ -1,5 +1,6 @@
 """Writes. Callers pass what a selector gave them, so access has been checked."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -27,6 +28,11 @@ class Draft:
     rounding_from_text: bool = True
     tags: tuple[str, ...] = ()
 
+    @classmethod
+    def of(cls, question: Question) -> "Draft":
+        tags = tuple(tag.name for tag in question.tags.all())
+        return cls(question.text, question.key, question.marking_settings, question.rounding_from_text, tags)
+
     @property
     def wording(self) -> dict[str, object]:
         return {
@@ -48,8 +54,22 @@ def notebook_for_commands() -> Notebook:
     return Notebook.objects.filter(owner=None, deleted=None).first() or add_notebook(None, _("Command line"))
 
 
-def edit_notebook(notebook: Notebook, name: str, *, decimal_comma: bool) -> None:
+@transaction.atomic
+def edit_notebook(notebook: Notebook, name: str, *, decimal_comma: bool) -> int:
+    """Returns how many questions now read differently. Each of those gets a new version."""
     Notebook.objects.filter(pk=notebook.pk).update(name=name, decimal_comma=decimal_comma)
+    if decimal_comma == notebook.decimal_comma:
+        return 0
+    affected = [
+        question
+        for question in notebook.questions.select_for_update()
+        if re.search(
+            r"\d[.,]\d", " ".join([question.text, question.key, *question.marking_settings.other_answers])
+        )
+    ]
+    for question in affected:
+        _add_version(question, Draft.of(question))
+    return len(affected)
 
 
 def delete(item: Notebook | Question) -> None:
@@ -72,17 +92,29 @@ def add_question(notebook: Notebook, draft: Draft) -> Question:
 
 
 @transaction.atomic
-def edit_question(question: Question, draft: Draft, notebook: Notebook) -> None:
-    """A change of wording makes a new version; a change of tags or notebook does not."""
+def edit_question(
+    question: Question, draft: Draft, notebook: Notebook, *, seen_version: int | None = None
+) -> None:
+    """A change of wording makes a new version; a change of tags does not, nor as a rule one of notebook."""
     current = Question.objects.select_for_update().get(pk=question.pk)
-    row = Question.objects.filter(pk=question.pk)
-    before = Draft(current.text, current.key, current.marking_settings, current.rounding_from_text)
-    if before.wording != draft.wording:
-        QuestionVersion.objects.create(question=current, number=current.version + 1, **draft.wording)
-        row.update(version=current.version + 1, **draft.wording)
+    if Draft.of(current).wording != draft.wording or notebook.decimal_comma != current.notebook.decimal_comma:
+        if seen_version not in {None, current.version}:
+            raise Refusal(
+                _(
+                    "This question was changed elsewhere. It now reads “%(text)s”, with the key “%(key)s”. "
+                    "Save again to replace that with what is below."
+                )
+                % {"text": current.text, "key": current.key}
+            )
+        _add_version(current, draft)
     if notebook.pk != current.notebook_id:
-        row.update(notebook=notebook, position=_next_position(notebook))
+        Question.objects.filter(pk=question.pk).update(notebook=notebook, position=_next_position(notebook))
     _set_tags(current, draft.tags)
+
+
+def _add_version(question: Question, draft: Draft) -> None:
+    QuestionVersion.objects.create(question=question, number=question.version + 1, **draft.wording)
+    Question.objects.filter(pk=question.pk).update(version=question.version + 1, **draft.wording)
 
 
 @transaction.atomic

@@ -6,6 +6,7 @@ from progressive.backends.base import Message
 from progressive.loop import Round
 from progressive.program.execution import Step
 from progressive.prompts import phrase, text
+from progressive.signs import sign_before
 
 # Earlier turns are dropped, oldest first, so that a small model's context holds the conversation.
 _HISTORY_CHARS = 6_000
@@ -41,11 +42,14 @@ def _context(question: str, round: Round | None) -> list[str]:
     if round and round.execution and round.answer:
         steps = "\n".join(f"{n}. {_describe(step)}" for n, step in enumerate(round.execution.steps, 1))
         parts.append(phrase("explain.working", steps=steps, answer=round.answer.text))
-        if round.rejected:
-            parts.append(phrase("explain.rejected"))
+        doubts = [finding.message for finding in round.execution.findings]
+        if round.rejected or round.faulty or round.blocked:
+            parts.append(" ".join([phrase("explain.wrong"), *doubts]))
     return parts
 
 
 def _describe(step: Step) -> str:
-    maths = " = ".join(filter(None, [step.working, step.value and step.value.text]))
+    maths = step.working
+    if step.value:
+        maths = " ".join(filter(None, [maths, sign_before(step.value, maths), step.value.text]))
     return ": ".join(filter(None, [step.words, maths]))

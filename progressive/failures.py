@@ -17,10 +17,12 @@ def failed_rounds(state: State) -> list[Round]:
 
 
 def correction(state: State, round: Round) -> Round | None:
-    """The later round that was accepted; failing that, for an error, the first later one without a fault."""
+    """The later round that was accepted; else, for an error, one that ran and is not known to be wrong."""
     later = state.rounds[round.number :]
     accepted = (other for other in later if other.judgment and other.judgment.accepted)
-    repaired = (other for other in later if round.faulty and other.ran and not other.faulty)
+    repaired = (
+        other for other in later if round.faulty and other.ran and not (other.faulty or other.rejected)
+    )
     return next(accepted, None) or next(repaired, None)
 
 

@@ -12,6 +12,7 @@ from progressive.program.checks import check_program
 from progressive.program.execution import ErrorKind, Execution, ProgramError
 from progressive.program.extract import extract_program
 from progressive.prompts import phrase
+from progressive.question_numbers import with_decimal_points
 from progressive.sandbox import shared_sandbox
 
 # Greedy decoding that has repeated a mistake once will repeat it again.
@@ -96,7 +97,8 @@ def _execute(round: loop.Round, problem: Problem) -> loop.Executed:
     execution = sandbox.execute(round.program)
     if execution.answer is None:
         return loop.Executed(execution, None)
-    findings = check_program(problem.text, round.program, execution, sandbox)
+    question = with_decimal_points(problem.text) if problem.marking.decimal_comma else problem.text
+    findings = check_program(question, round.program, execution, sandbox)
     execution = replace(execution, findings=tuple(dict.fromkeys((*execution.findings, *findings))))
     assert execution.answer is not None
     return loop.Executed(execution, round_result(execution.answer, problem.marking))

@@ -16,8 +16,12 @@ class Outcome:
     """`state` is None for a direct answer, which has no rounds."""
 
     answer: str | None
-    correct: bool
+    verdict: Verdict
     state: State | None = None
+
+    @property
+    def correct(self) -> bool:
+        return self.verdict is Verdict.CORRECT
 
 
 @dataclass(frozen=True)
@@ -38,21 +42,17 @@ def solve_row(row: Row, rules: Rules, backend: Backend | None, listener: Listene
         raise ModelUnavailable(state.reason)
     round = state.standing
     if round is None or round.answer is None:
-        return Outcome(None, False, state)
-    correct = (
-        round.judgment.accepted
-        if round.judgment
-        else mark_round(round, row.problem).verdict is Verdict.CORRECT
-    )
-    return Outcome(round.answer.text, correct, state)
+        return Outcome(None, Verdict.INCORRECT, state)
+    return Outcome(round.answer.text, mark_round(round, row.problem).verdict, state)
 
 
 def answer_directly(row: Row, backend: Backend, listener: Listener) -> Outcome:
     problem = row.problem
     reply = backend.generate(Request(direct_messages(problem.text)), listener)
     answer = final_answer(without_reasoning(reply.text))
-    verdict = answer and mark(problem.key, answer, problem.marking, question=problem.text).verdict
-    return Outcome(answer, verdict is Verdict.CORRECT)
+    if not answer:
+        return Outcome(None, Verdict.INCORRECT)
+    return Outcome(answer, mark(problem.key, answer, problem.marking, question=problem.text).verdict)
 
 
 def summarise(outcomes: Sequence[Outcome], judge: loop.Judge, seconds: float) -> Report:

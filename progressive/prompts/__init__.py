@@ -7,8 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 from progressive.backends.base import Message
-
-_NUMBER = re.compile(r"(?<![\w.])(?:\d{1,3}(?:(?:,|\{,\}|\\,)\d{3})+(?!\d)|\d+)(?:\.\d+)?")
+from progressive.question_numbers import plain_numbers
 
 
 @cache
@@ -36,11 +35,8 @@ def fenced(program: str) -> str:
 
 def with_plain_numbers(question: str, *, decimal_comma: bool = False) -> str:
     """Repeat the question's numbers without separators, which small models otherwise miscopy."""
-    written = _NUMBER.findall(question)
-    plain = [re.sub(r"[^\d.]", "", number) for number in written]
-    if decimal_comma or plain == written:
-        return question
-    return f"{question}\n{phrase('numbers', numbers='; '.join(plain))}"
+    numbers = plain_numbers(question, decimal_comma=decimal_comma)
+    return f"{question}\n{phrase('numbers', numbers='; '.join(numbers))}" if numbers else question
 
 
 def solve_messages(question: str, *, decimal_comma: bool = False) -> tuple[Message, ...]:

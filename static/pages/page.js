@@ -46,6 +46,7 @@ document.addEventListener("keydown", (event) => {
     menu.open = false;
     menu.querySelector("summary").focus();
   }
+  if (event.key === "Enter" && event.target.matches("[data-no-submit]")) event.preventDefault();
   if (event.key === "Enter" && !event.shiftKey && !event.isComposing && event.target.matches("[data-enter]")) {
     event.preventDefault();
     if (event.target.value.trim()) event.target.form.querySelector("button:not([type=button])").click();

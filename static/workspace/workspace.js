@@ -31,7 +31,7 @@ feed?.addEventListener("after-morph", ({ target }) => {
   if (target === feed) started = false;
 });
 document.getElementById("chat").addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr } }) => {
-  if (xhr.status === 204 && elt.closest(".asked, .composer, .steps, .round-tools form")) started = true;
+  if (xhr.status === 204 && elt.closest(".asked, .composer, .steps, .round-tools form, [hx-confirm]")) started = true;
 });
 
 // Each question is a page of its own, so the list's place is carried from one to the next.

@@ -135,7 +135,7 @@ def test_report_rescales_vprog_only_when_the_mean_r_is_above_five():
         ("error ran reject ran accept", {1: 3, 2: 3}),
         ("cut ran accept", {}),
         ("error error error", {3: None}),
-        ("error ran reject ran reject ran reject", {1: 2, 4: None}),
+        ("error ran reject ran reject ran reject", {4: None}),
     ],
 )
 def test_failed_runs_and_corrected_rounds_are_failures(moves, queued):

@@ -125,9 +125,16 @@ def test_prompts_examples_are_right():
     [
         ("Share $1,234,567.50 among 12.", "1234567.50; 12"),
         ("Add $1{,}000$ to 5.", "1000; 5"),
+        ("Add -1,250 to 7-3.", "-1250; 7; 3"),
+        ("Plot (3,400) and 7.", None),
+        ("Find the mean of 120,135,150.", None),
         ("Find the mean of 3, 4 and 500.", None),
         ("Plot (1,2) and (10,20).", None),
     ],
 )
 def test_numbers_with_separators_are_repeated_plainly(question, numbers):
     assert with_plain_numbers(question) == (f"{question}\nNumbers: {numbers}" if numbers else question)
+
+
+def test_decimal_commas_are_repeated_as_points():
+    assert with_plain_numbers("Add 1.250,5 to 3,142.", decimal_comma=True).endswith("Numbers: 1250.5; 3.142")

@@ -1,6 +1,7 @@
 """The `progtutor` command. What is slow to load, such as Django, is imported by the commands that need it."""
 
 import io
+import re
 import sys
 
 import typer
@@ -12,13 +13,13 @@ from tutor.cli import doctor, evaluate, execute, export_training, mark, reset_pa
 app = typer.Typer(
     help="A language model writes the method, and the computer does the maths exactly.",
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
 )
 app.command()(serve.serve)
 app.command()(solve.solve)
 app.command()(execute.execute)
-# An answer may start with a minus sign.
-app.command(context_settings={"ignore_unknown_options": True})(mark.mark)
+app.command()(mark.mark)
 app.command()(evaluate.evaluate)
 app.command()(export_training.export_training)
 app.command()(reset_password.reset_password)
@@ -30,11 +31,20 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="progtutor", standalone_mode=False))
+        sys.exit(
+            app([*map(_argument, sys.argv[1:])] or ["--help"], prog_name="progtutor", standalone_mode=False)
+        )
     except typer.TyperException as error:
         _fail(error.format_message(), error.exit_code)
     except (BadFile, ModelUnavailable) as error:
         _fail(str(error), 1)
+
+
+def _argument(text: str) -> str:
+    if re.search("[\ud800-\udfff]", text):
+        raise typer.BadParameter("an argument is not valid text. Set the terminal to UTF-8.")
+    # A space keeps maths that starts with a minus sign from being taken for an option.
+    return f" {text}" if re.match(r"-(?!-|h$|[RH]\d*$)", text) else text
 
 
 def _fail(message: str, status: int) -> None:

@@ -8,6 +8,7 @@ import typer
 
 from progressive.backends.base import Backend, Listener, ModelUnavailable
 from progressive.loop import DEFAULT_H, DEFAULT_R, FeedbackMode, Judge, Rules
+from progressive.marking import Verdict
 from tutor.cli import options, output
 from tutor.cli.site import open_site
 
@@ -57,6 +58,10 @@ def evaluate(
                 f"Stopped after {len(outcomes)} of {len(rows)} questions, {right} of them correct. {outage}"
             ) from outage
     report = measure.summarise(outcomes, rules.judge, time.perf_counter() - started)
+    if unmarked := sum(outcome.verdict in {Verdict.UNDECIDED, Verdict.UNREADABLE} for outcome in outcomes):
+        output.note(
+            f"{unmarked} could not be marked, and count as wrong. Their keys may be rounded or unreadable."
+        )
     if json:
         output.print_json(asdict(report))
         return

@@ -12,8 +12,13 @@ class Format(StrEnum):
     FAILURES = "failures"
 
 
+class Split(StrEnum):
+    ALL = "all"
+
+
 def export_training(
     format: Annotated[Format, typer.Option(help="`failures` is the whole failure queue.")],
+    split: Annotated[Split, typer.Option(help="Which questions to take.")] = Split.ALL,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write here, not to standard output.")
     ] = None,

@@ -17,7 +17,7 @@ from tutor.pages.maths import typeset
 
 _BRACKETED = re.compile(r"\\\((?P<inline>.{1,5000}?)\\\)|\\\[(?P<block>.{1,5000}?)\\\]", re.DOTALL)
 _TIMES = re.compile(r"(?<=[^\W_]|\))\*\*?(?=[^\W_]|[(√]|[-.]\d)")
-_AMOUNT_THEN_WORDS = re.compile(r"\$\d[\d,.]*[^$\\{}]*?\s[^\W\d_]{2,}\s")
+_AMOUNT_THEN_WORDS = re.compile(r"\$\d[\d,.]*[^$\\{}=+^*<>-]*?\s[^\W\d_]{2,}\s")
 
 
 @lru_cache(maxsize=256)

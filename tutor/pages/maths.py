@@ -1,5 +1,6 @@
 """LaTeX as MathML that is safe to put in a page."""
 
+import re
 from functools import lru_cache
 
 import nh3
@@ -12,6 +13,10 @@ mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"""
 _ATTRIBUTES = """accent accentunder columnalign columnspacing depth display displaystyle fence form height
 largeop linethickness lspace mathvariant maxsize minsize movablelimits notation rowspacing rspace scriptlevel
 separator stretchy width"""
+# The converter knows only align*, and would run the rows of these together into one equation.
+_ROWS = re.compile(
+    r"\\(begin|end)\{(?:aligned|align|alignedat|flalign|gather|gathered|eqnarray|multline)\*?\}"
+)
 # The converter copies \text{...} and \href{...} through as they are.
 _CLEANER = nh3.Cleaner(tags=set(_TAGS.split()), attributes={"*": set(_ATTRIBUTES.split())})
 
@@ -21,6 +26,7 @@ def typeset(latex: str, *, block: bool = False) -> SafeString:
     """LaTeX that cannot be converted is shown as it was typed."""
     # A bare percent sign starts a comment in TeX, which would hide the rest of the formula.
     source = latex.replace("\\%", "%").replace("%", "\\%")
+    source = _ROWS.sub(r"\\\1{align*}", source)
     try:
         mathml = convert(source, display="block" if block else "inline")
     except Exception:  # The converter's errors share no base class.

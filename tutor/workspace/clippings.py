@@ -6,6 +6,7 @@ from notebooks_app.refusal import Refusal
 from progressive.loop import Round
 from progressive.program.execution import Value
 from progressive.prompts import fenced
+from progressive.signs import is_statement, sign_before
 
 
 def program_clipping(round: Round) -> str:
@@ -31,6 +32,8 @@ def _maths(value: Value | None, working: str = "") -> str:
         return f"${working}$" if working else ""
     if not working and value.exact and value.latex in {"", value.text}:
         return value.text
-    sign = "\\approx" if not value.exact else "=" if working else ""
-    decimal = value.decimal and f"\\approx {value.decimal}"
-    return f"${' '.join(filter(None, [working, sign, value.latex or value.text, decimal]))}$"
+    decimal = value.decimal and (
+        f"\\ ({value.decimal})" if is_statement(value.decimal) else f"≈ {value.decimal}"
+    )
+    parts = [working, sign_before(value, working), value.latex or value.text, decimal]
+    return f"${' '.join(filter(None, parts))}$"

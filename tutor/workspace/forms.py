@@ -74,8 +74,10 @@ class QuestionForm(forms.Form):
         label=_("Try an answer"),
         help_text=_("Type what a student might, to see how it is marked. This is not saved."),
         required=False,
-        widget=forms.TextInput({"autocomplete": "off", "spellcheck": "false"}),
+        widget=forms.TextInput({"autocomplete": "off", "spellcheck": "false", "data-no-submit": True}),
     )
+
+    version = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
     MARKING_FIELDS = ("decimal_places", "significant_figures", "tolerance", "required_unit")
 
@@ -93,6 +95,7 @@ class QuestionForm(forms.Form):
         return {
             "text": question.text,
             "key": question.key,
+            "version": question.version,
             "notebook": question.notebook_id,
             "tags": ", ".join(tag.name for tag in question.tags.all()) if question.pk else "",
             "rounding_from_text": question.rounding_from_text,

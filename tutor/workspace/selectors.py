@@ -23,12 +23,16 @@ def explanations(user: User) -> QuerySet[Explanation]:
     return Explanation.objects.filter(asked_by=user, question__in=notebooks.questions(user))
 
 
-def latest_answer(user: User, question: Question) -> Round | None:
-    """The newest round that ran on the question's present wording."""
+def best_answer(user: User, question: Question) -> Round | None:
+    """Of the rounds on the question's present text, the newest accepted one, else the newest not in doubt."""
     found = rounds(user).filter(
         run__question=question, run__version__text=question.text, answer__isnull=False
     )
-    return found.order_by("pk").last()
+    accepted = found.filter(judgment__accepted=True).order_by("pk").last()
+    unjudged = found.filter(judgment__isnull=True).order_by("-pk")[:10]
+    return accepted or next(
+        (round for round in unjudged if not (round.record.faulty or round.record.blocked)), None
+    )
 
 
 def with_standing(questions: QuerySet[Question]) -> QuerySet[Question]:

@@ -32,6 +32,7 @@ round = [
     path("execute/", runs.execute, name="execute"),
     path("accept/", runs.accept, name="accept"),
     path("reject/", runs.reject, name="reject"),
+    path("correct-key/", runs.correct_key, name="correct-key"),
     path("edit/", runs.run_edited, name="run-edited"),
     path("steps/<int:number>/explain/", explanations.explain_step, name="explain-step"),
     path("keep-program/", notes.keep_program, name="keep-program"),

@@ -36,6 +36,10 @@ P = "const a = 6;\nconst answer = a * 7;"
         f"Sure! Here is the program:\n\n{P}\n\nThis multiplies six by seven.",
         "We start with six.\nconst a = 6;\nThen we multiply it.\nconst answer = a * 7;\nThat is all.",
         f"The program is: {P}",
+        f"<script>\n{P}\n</script>",
+        f"<pre><code>{P}</code></pre>",
+        f"```js\n{P}\n```\nThe key step is:\n```js\nconst answer = a * 7;\n```",
+        f"```js\n{P}\n```\nTry other values:\n```js\nconst answer = a * 100;\n```",
         "Write `const a = 6;` and then `const answer = a * 7;` to finish.",
     ],
 )
@@ -66,6 +70,7 @@ def test_program_with_a_syntax_error_is_kept_so_that_its_line_can_be_named(wrap)
         "42",
         "The answer is 42.",
         "I cannot help with that.",
+        "Subtract 3:\n2x = 10\nx = 5\nThe answer is 5.",
         "6 * 7 = 42, so she has 42 apples.",
         "```python\ndef f():\n    return 42\n```",
         "```js\n```",
@@ -81,8 +86,27 @@ def test_half_a_program_is_never_taken(reply):
     assert extract_program(reply, cut_off=True) is None
 
 
-def test_reply_cut_off_after_its_program_still_gives_it():
-    assert extract_program(f"```js\n{P}\n```\nThis multipl", cut_off=True) == P
+def test_cut_off_reply_whose_blocks_state_no_result_is_not_taken():
+    assert (
+        extract_program("```js\nconst a = 1;\nconst b = 2;\n```\nNow we multiply and", cut_off=True) is None
+    )
+
+
+@pytest.mark.parametrize("rest", ["This multipl", "Output:\n```\n4"])
+def test_reply_cut_off_after_its_program_still_gives_it(rest):
+    assert extract_program(f"```js\n{P}\n```\n{rest}", cut_off=True) == P
+
+
+def test_quoted_wrong_line_is_passed_over_for_the_fix():
+    fix = "const d = 6;\nconst speed = d / 2;\nconsole.log(speed);"
+    assert extract_program(f"Wrong:\n```js\nconst answer = d / time;\n```\nFixed:\n```js\n{fix}\n```") == fix
+
+
+@pytest.mark.parametrize(
+    "program", ["const t = 1;\nconst answer = t\n+ 2;", "const t = 1;\nconst answer = t +\n2;"]
+)
+def test_unfenced_statement_keeps_its_next_line(program):
+    assert extract_program(f"Here we go:\n{program}\nThat is all.") == program
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)

@@ -138,6 +138,7 @@ def test_doctor_names_what_is_wrong(installation, provider):
         (["mark", "--cases", "rows.jsonl"], 'no "expected"'),
         (["export-training", "--format", "failures", "--out", "no/such/folder"], "Cannot write"),
         (["reset-password", "nobody"], "no user nobody"),
+        (["mark", "3", "--jsno"], "No such option"),
         (["nonsense"], "No such command"),
     ],
 )

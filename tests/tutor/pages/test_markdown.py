@@ -25,6 +25,7 @@ def test_money_and_times_signs_stay_text(text):
     [
         "$x^2$",
         "$2x + 1$",
+        "$1 + xy = 4$",
         "$5 \\times 3$",
         "$$x$$",
         "\\(x\\)",
@@ -35,6 +36,12 @@ def test_money_and_times_signs_stay_text(text):
 )
 def test_maths_is_typeset(text):
     assert render(text).count("<math") == 1
+
+
+@pytest.mark.parametrize("environment", ["aligned", "align", "gather", "eqnarray*", "cases"])
+def test_equations_keep_their_rows(environment):
+    html = render(f"$$\\begin{{{environment}}}x+y&=3\\\\x-y&=1\\end{{{environment}}}$$")
+    assert (html.count("<mtr"), "&amp;" in html) == (2, False)
 
 
 def test_percent_sign_hides_nothing():

@@ -45,3 +45,13 @@ def test_stopped_explanation_keeps_what_was_written(client, press, question):
 
 def test_empty_message_is_refused(press, question):
     assert "Type something" in press(f"/questions/{question.pk}/ask/", status=409, message="  ").text
+
+
+def test_working_that_is_known_to_be_wrong_is_not_offered_as_right(solve, press, model, notebook):
+    question = add_question(notebook, Draft("What is 123456789012 times 2?"))
+    round = solve(*["const answer = 12345678912 * 2;"] * 3, question=question).rounds.last()
+    model.script("Double it.", "It is miscopied.")
+    press(f"/questions/{question.pk}/explain/")
+    assert "24691357824" not in str(model.requests[-1])
+    press(f"/rounds/{round.pk}/steps/1/explain/")
+    assert "known to be wrong" in model.requests[-1]["messages"][0]["content"]

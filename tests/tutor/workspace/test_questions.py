@@ -137,3 +137,24 @@ def test_starter_keys_can_be_read(teacher):
     questions = add_starter_notebook(teacher).questions.all()
     assert len(questions) == 20
     assert [q.key for q in questions if q.key and read_answer(q.key).problem] == []
+
+
+def test_stale_form_shows_both_wordings_before_it_replaces_one(submit, question):
+    path = f"/questions/{question.pk}/edit/"
+    submit(path, text="Reworded in one tab", version=1)
+    page = submit(path, text="From the other tab", version=1).text
+    assert all(
+        part in page for part in ("Reworded in one tab", "From the other tab", 'name="version" value="2"')
+    )
+    assert Question.objects.get().text == "Reworded in one tab"
+    submit(path, text="From the other tab", version=2)
+    assert Question.objects.get().text == "From the other tab"
+
+
+def test_decimal_comma_reopens_the_questions_that_it_changes(client, notebook, question):
+    add_question(notebook, Draft("How many?", "1,250"))
+    page = client.post(
+        f"/notebooks/{notebook.pk}/edit/", {"name": "N", "decimal_comma": "on"}, follow=True
+    ).text
+    assert "1 question has a number that is now read differently" in page
+    assert [each.version for each in Question.objects.all()] == [1, 2]

@@ -197,3 +197,20 @@ def test_rounding_that_the_teacher_declined_is_not_applied(solve, notebook):
     )
     run = solve("const answer = 2 / 3;", question=question)
     assert (run.status, run.state.standing.answer.text) == ("unjudged", "2/3")
+
+
+def test_teacher_overrules_a_wrong_key(solve, press, model, notebook, client):
+    question = add_question(notebook, Draft("What is 6 times 7?", "43", tags=("kept",)))
+    failed = solve(RIGHT, RIGHT, RIGHT, question=question)
+    model.script(fence(RIGHT))
+    press(at(failed, "correct-key"))
+    question.refresh_from_db()
+    assert (question.key, question.tags.get().name, question.runs.last().prog) == ("42", "kept", 1)
+    assert not client.get("/failures/").context["page"]
+    press(at(failed, "correct-key"), status=409)
+
+
+def test_steps_are_true_statements_and_long_numbers_can_wrap(solve, client):
+    page = chat(client, solve('const x = solve("2*x = 6");\nconst answer = 1234567.8912345 * 1;'))
+    assert "⇒" in page
+    assert "<span>1</span><span>234</span><span>567.891</span><span>234</span><span>5</span>" in page

@@ -42,7 +42,7 @@ def _ask(user: User, question: Question, asked: str, request: str, round: Round 
     earlier = selectors.explanations(user).filter(question=question)
     if doubled := earlier.filter(asked=asked, status=Status.WRITING).first():
         return doubled
-    round = round or selectors.latest_answer(user, question)
+    round = round or selectors.best_answer(user, question)
     recent = reversed(earlier.exclude(reply=None).order_by("-pk")[:_TURNS_REMEMBERED])
     history = [(turn.prompt[-1]["content"], turn.text) for turn in recent if turn.text]
     text = round.run.version.text if round else question.text

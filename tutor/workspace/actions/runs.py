@@ -6,11 +6,12 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from notebooks_app.actions import Draft, add_question
+from notebooks_app.actions import Draft, add_question, edit_question
 from notebooks_app.models import Notebook, Question
 from notebooks_app.refusal import Refusal
 from progressive import loop, score
 from progressive.loop import Judge, Judgment, Rules, State
+from progressive.marking import read_answer
 from progressive.records import to_json
 from tutor.accounts.models import User
 from tutor.finetuning.actions import queue_failures
@@ -57,6 +58,23 @@ def accept_round(user: User, round: Round) -> None:
 
 def reject_round(user: User, round: Round, reason: str) -> None:
     _judge(user, round, Judgment(False, Judge.TEACHER, reason))
+
+
+@transaction.atomic
+def correct_key(user: User, round: Round) -> Run:
+    """Make the round's answer the question's key, and solve the question again."""
+    question, answer = _locked(round.run.question), round.record.answer
+    if answer is None or round.run.version.number != question.version:
+        raise Refusal(_("The question has changed since this round. Edit the question to change its key."))
+    key = answer.text
+    if question.notebook.decimal_comma:
+        key = key.replace(", ", "; ").replace(".", ",")
+    if problem := read_answer(key, question.marking_in_force).problem:
+        raise Refusal(_("This answer cannot be a key. %s") % problem)
+    edit_question(question, replace(Draft.of(question), key=key), question.notebook)
+    for run in question.runs.filter(status__in=loop.EFFECTS):
+        stop_run(run)
+    return start_run(user, question, rules_of(user))
 
 
 def stop_run(run: Run) -> None:

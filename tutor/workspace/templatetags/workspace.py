@@ -1,7 +1,11 @@
+import re
+
 from django import template
 
 from progressive.failures import failure_kind
 from progressive.loop import Round
+from progressive.program.execution import Value
+from progressive.signs import is_statement, sign_before
 from tutor.workspace.statuses import FAULTS, STANDINGS, Standing
 
 register = template.Library()
@@ -15,3 +19,26 @@ def standing(status: str) -> Standing:
 @register.filter
 def fault(round: Round) -> str:
     return str(FAULTS[failure_kind(round)])
+
+
+@register.inclusion_tag("workspace/value.html")
+def show_value(value: Value, working: str = "") -> dict[str, object]:
+    """MathML cannot break a line, so a long number is text, in groups of digits between which it can."""
+    wraps = re.fullmatch(r"-?[\d.]+|-?[\d/]{40,}", value.text)
+    return {
+        "value": value,
+        "sign": sign_before(value, working),
+        "groups": _digit_groups(value.text.replace("-", "−")) if wraps else None,
+        "decimal_is_statement": is_statement(value.decimal),
+    }
+
+
+def _digit_groups(number: str) -> list[str]:
+    def spaced(match: re.Match[str]) -> str:
+        digits = match[2]
+        first = 3 if match[1] else len(digits) % 3 or 3
+        return match[1] + " ".join(
+            [digits[:first], *(digits[i : i + 3] for i in range(first, len(digits), 3))]
+        )
+
+    return re.sub(r"(\.?)(\d{5,})", spaced, number).split()

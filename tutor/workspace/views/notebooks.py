@@ -4,6 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from notebooks_app import actions, selectors
@@ -24,7 +25,13 @@ def edit(request: SignedInRequest, notebook_id: int) -> HttpResponse:
         request.POST or None, initial={"name": notebook.name, "decimal_comma": notebook.decimal_comma}
     )
     if form.is_valid():
-        actions.edit_notebook(notebook, **form.cleaned_data)
+        if affected := actions.edit_notebook(notebook, **form.cleaned_data):
+            warning = ngettext(
+                "%s question has a number that is now read differently. Check it and its key.",
+                "%s questions have numbers that are now read differently. Check them and their keys.",
+                affected,
+            )
+            messages.warning(request, warning % affected)
         return redirect("notebook", notebook.pk)
     return render(request, "workspace/notebook_form.html", {"form": form, "notebook": notebook})
 

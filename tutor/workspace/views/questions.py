@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 
 from notebooks_app import actions, selectors
 from notebooks_app.models import Notebook, Question
+from notebooks_app.refusal import Refusal
 from progressive.marking import mark, read_answer
 from tutor.accounts.selectors import SignedInRequest
 from tutor.pages.forms import cleaned
@@ -30,11 +31,17 @@ def add(request: SignedInRequest, notebook_id: int) -> HttpResponse:
 def edit(request: SignedInRequest, question_id: int) -> HttpResponse:
     question = get_object_or_404(selectors.questions(request.user), pk=question_id)
     form = _form(request, question)
-    if not form.is_valid():
-        return render(request, "workspace/question_form.html", {"form": form, "question": question})
-    actions.edit_question(question, form.draft, form.cleaned_data["notebook"])
-    topics.announce_question(question)
-    return redirect("question", question.pk)
+    if form.is_valid():
+        try:
+            data = form.cleaned_data
+            actions.edit_question(question, form.draft, data["notebook"], seen_version=data["version"])
+        except Refusal as conflict:
+            form.add_error(None, str(conflict))
+            form.data = request.POST.dict() | {"version": question.version}
+        else:
+            topics.announce_question(question)
+            return redirect("question", question.pk)
+    return render(request, "workspace/question_form.html", {"form": form, "question": question})
 
 
 @require_POST

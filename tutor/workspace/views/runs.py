@@ -68,3 +68,9 @@ def run_edited(request: SignedInRequest, round_id: int) -> HttpResponse:
     round = get_object_or_404(selectors.rounds(request.user), pk=round_id)
     runs.run_edited_program(request.user, round, cleaned(ProgramForm(request.POST))["program"])
     return HttpResponse(status=204)
+
+
+@require_POST
+def correct_key(request: SignedInRequest, round_id: int) -> HttpResponse:
+    runs.correct_key(request.user, get_object_or_404(selectors.rounds(request.user), pk=round_id))
+    return HttpResponse(status=204)
