@@ -31,4 +31,18 @@ def typeset(latex: str, *, block: bool = False) -> SafeString:
         mathml = convert(source, display="block" if block else "inline")
     except Exception:  # The converter's errors share no base class.
         return format_html('<code class="untypeset">{}</code>', latex)
+    mathml = re.sub(r"(?<=<mn>)[\d.]+", lambda number: "\N{THIN SPACE}".join(digit_groups(number[0])), mathml)
     return mark_safe(_CLEANER.clean(mathml))
+
+
+def digit_groups(number: str) -> list[str]:
+    """Five digits or more are split into threes, counted from the decimal point."""
+
+    def spaced(match: re.Match[str]) -> str:
+        digits = match[2]
+        first = 3 if match[1] else len(digits) % 3 or 3
+        return match[1] + " ".join(
+            [digits[:first], *(digits[i : i + 3] for i in range(first, len(digits), 3))]
+        )
+
+    return re.sub(r"(\.?)(\d{5,})", spaced, number).split()

@@ -44,6 +44,10 @@ def test_equations_keep_their_rows(environment):
     assert (html.count("<mtr"), "&amp;" in html) == (2, False)
 
 
+def test_long_numbers_are_set_in_groups_of_three():
+    assert re.findall("<mn>(.*?)</mn>", render("$1234567 + 2024$")) == ["1\u2009234\u2009567", "2024"]
+
+
 def test_percent_sign_hides_nothing():
     assert "<mn>80</mn>" in render("$20% \\times 80$")
 

@@ -6,6 +6,7 @@ from progressive.failures import failure_kind
 from progressive.loop import Round
 from progressive.program.execution import Value
 from progressive.signs import is_statement, sign_before
+from tutor.pages.maths import digit_groups
 from tutor.workspace.statuses import FAULTS, STANDINGS, Standing
 
 register = template.Library()
@@ -28,17 +29,6 @@ def show_value(value: Value, working: str = "") -> dict[str, object]:
     return {
         "value": value,
         "sign": sign_before(value, working),
-        "groups": _digit_groups(value.text.replace("-", "−")) if wraps else None,
+        "groups": digit_groups(value.text.replace("-", "−")) if wraps else None,
         "decimal_is_statement": is_statement(value.decimal),
     }
-
-
-def _digit_groups(number: str) -> list[str]:
-    def spaced(match: re.Match[str]) -> str:
-        digits = match[2]
-        first = 3 if match[1] else len(digits) % 3 or 3
-        return match[1] + " ".join(
-            [digits[:first], *(digits[i : i + 3] for i in range(first, len(digits), 3))]
-        )
-
-    return re.sub(r"(\.?)(\d{5,})", spaced, number).split()
