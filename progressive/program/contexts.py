@@ -23,6 +23,7 @@ _RUNTIME_FILES = (
     "algebra",
     "values",
     "answer",
+    "logs",
     "run",
 )
 # Enough for a program with a few algebra calls, each of which runs it again.

@@ -166,7 +166,7 @@ def _error(
         return messages.thrown_error(thrown, runtime, declared_names(root))
     if "unusable" in report:
         sources = [step for step in steps if step.name == "answer"] or steps
-        return messages.unusable_answer(report, sources[-1].line if sources else None)
+        return messages.unusable_answer(report, report.get("line") or (sources[-1].line if sources else None))
     if "answer" not in report:
         return messages.no_answer(plan.uncalled_function)
     return messages.answer_too_long() if len(report["answer"]["text"]) > limits.PROGRAM_OUTPUT_BYTES else None

@@ -7,19 +7,10 @@ const LABEL =
   /^[^]*[A-Za-zÀ-ÖØ-ɏ]{2}[^]*?(?:(?<!\d):|:(?!\d)|\s(?:is|are|equals))\s*|^[^=]*[A-Za-zÀ-ÖØ-ɏ]{3}[^=]*=\s*(?=[^=]*$)/;
 // The "12 * 4 =" of "12 * 4 = 48".
 const WORKING = /^[-+*/^×÷!\d\s.,$£€()%]+=\s*(?=[^=]*$)/;
-const ENDS_A_LABEL = /(?:[:=]|\bis|\bare)\s*[$£€¥]?$/;
 const AMOUNT =
   /^(-?)[$£€¥]?(-?\d[\d,.]*?(?:e[+-]?\d+)?)(?:%|°|\s+[A-Za-zÀ-ÖØ-ɏ][A-Za-zÀ-ÖØ-ɏ\s/²³°'-]*)?[.!]?$/;
 const CHANGES_THE_AMOUNT =
   /\b(?:hundred|thousand|[mb]illion|trillion|dozen|half|pi|[ap]m|squared|cubed|not|than|least|most)\b|π/i;
-
-/** A rule, a "Done" or a check that is logged after the result does not replace it. */
-function isAfterword([first, ...rest]) {
-  if (typeof first !== "string") return false;
-  if (/^\W*(?:check|verif(?:y|ication))\s*(?::|\(.*\):)/i.test(first)) return true;
-  const closing = /^[\s=*_#.-]*(?:(?:all |program |calculation )?(?:done|finished|completed?)[\s=*_#.!-]*)?$/i;
-  return rest.length === 0 && closing.test(first);
-}
 
 /** The object that `JSON.stringify` wrote, after any label, or null. "[2, 3]" may be an interval. */
 function objectIn(text) {
@@ -62,40 +53,6 @@ function resultInText(text, wasLogged) {
   );
 }
 
-/** Both values of `console.log("Roots:", 2, "and", 3)` and `console.log("x =", 2, "y =", 3)`, or null. */
-function severalResults(values, labelled) {
-  const listed = values.slice(labelled).filter((x) => !(typeof x === "string" && /^\s*(?:and|or|,)\s*$/.test(x)));
-  if (listed.length > 1 && listed.every(isNumber)) return listed;
-  const unknowns = values.flatMap((x, i) => {
-    const name = typeof x === "string" && /(?:^|[\s,:])([A-Za-z]\d?)\s*=\s*$/.exec(x)?.[1];
-    return name && isNumber(values[i + 1]) ? [[name, values[i + 1], i + 1]] : [];
-  });
-  if (unknowns.length < 2 || unknowns.at(-1)[2] !== labelled) return null;
-  // "With a = 2 and b = 3 we get 6".
-  if (values.findLastIndex(isNumber) > labelled) return values.findLast(isNumber);
-  const isUnlike = new Set(unknowns.map(([name]) => name)).size === unknowns.length;
-  return isUnlike ? Object.fromEntries(unknowns) : unknowns.map(([, value]) => value);
-}
-
-/** Of `console.log("Cost:", 42, "for", 3, "tickets")`, the value after the last label, or else the last number. */
-function loggedResult(values) {
-  const isText = (x) => typeof x === "string";
-  const labelled = values.findLastIndex(
-    (x, i) => i > 0 && isText(values[i - 1]) && ENDS_A_LABEL.test(values[i - 1]),
-  );
-  const several = labelled > 0 && values.length > 2 ? severalResults(values, labelled) : null;
-  if (several !== null) return several;
-  const position = labelled > 0 ? labelled : values.findLastIndex((x) => !isText(x) || /\d/.test(x));
-  const result = values[position];
-  const after = values
-    .slice(position + 1)
-    .filter(isText)
-    .join(" ");
-  if (position < 0 || CHANGES_THE_AMOUNT.test(after))
-    return resultInText(values.map((x) => logText(x)).join(" "), true);
-  return isText(result) ? resultInText(result, true) : result;
-}
-
 /** An object stands for its `answer`, its only value, or the text that its own class gives it. */
 function unwrapped(x) {
   if (isPrimitive(x) || typeof x === "function" || solutionSets.has(x) || x instanceof Date) return x;
@@ -110,7 +67,7 @@ function unwrapped(x) {
 function describeAnswer(x) {
   x = unwrapped(x);
   if (typeof x === "string") x = resultInText(x, false);
-  if (x === "") throw { unusable: "empty" };
+  if (typeof x === "string" && /^[\s,]*$/.test(x)) throw { unusable: "empty" };
   const unusable =
     typeof x === "string" &&
     !expressions.has(x) &&

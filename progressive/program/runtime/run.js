@@ -55,7 +55,8 @@ function print(...values) {
 function log(...values) {
   values = print(...values);
   const isBlank = values.every((x) => typeof x === "string" && x.trim() === "");
-  if (!isBlank && !(trace.logged && isAfterword(values))) trace.logged = { value: values };
+  if (isBlank || (trace.logged && isAfterword(values))) return;
+  trace.logged = { value: values, place: new Error() };
 }
 
 function attempt(read) {
@@ -109,18 +110,15 @@ const hooks = Object.assign(operators, {
   },
 });
 
-/** `{value, source}`, in the order that docs/programs.md gives, or null. */
+/** `{value}`, in the order that docs/programs.md gives, or null. */
 function chooseAnswer() {
   const answer = attempt(trace.readAnswer);
-  if (answer && typeof answer.value !== "function") return { ...answer, source: "answer" };
-  if (trace.returned) return { ...trace.returned, source: "expression" };
-  if (trace.logged) return { value: loggedResult(trace.logged.value), source: "log" };
-  if (trace.lastExpression?.value !== undefined) return { ...trace.lastExpression, source: "expression" };
-  if (trace.innerAnswer) return { ...trace.innerAnswer, source: "answer" };
-  if (answer ?? trace.lastExpression) return { ...(answer ?? trace.lastExpression), source: "expression" };
+  if (answer && typeof answer.value !== "function") return answer;
+  if (trace.returned) return trace.returned;
+  if (trace.logged) return { ...trace.logged, value: loggedResult(trace.logged.value) };
+  if (trace.lastExpression?.value !== undefined) return trace.lastExpression;
   const last = trace.steps.findLast(({ id }) => id in trace.variables);
-  const variable = last && attempt(trace.variables[last.id]);
-  return variable ? { ...variable, source: "variable" } : null;
+  return trace.innerAnswer ?? answer ?? trace.lastExpression ?? (last && attempt(trace.variables[last.id]));
 }
 
 function describeThrown(error) {
@@ -141,10 +139,11 @@ function outcomeOf({ original, code, constants }) {
     hooks.constants = constants.map((numeral) => exactNumeral(NUMERAL.exec(numeral)));
     evaluateGlobally(`${code}\n//# sourceURL=program.js`)(hooks)();
     chosen = state.halt ? null : chooseAnswer();
-    return chosen ? { answer: describeAnswer(chosen.value), source: chosen.source } : {};
+    return chosen ? { answer: describeAnswer(chosen.value) } : {};
   } catch (error) {
     if (state.halt) return {};
-    if (chosen && error?.unusable) return { ...error, source: chosen.source, firstNaN: state.firstNaN };
+    if (chosen && error?.unusable)
+      return { ...error, line: chosen.place && lineOf(chosen.place), firstNaN: state.firstNaN };
     return {
       thrown: attempt(() => describeThrown(error))?.value ?? { name: "Error", message: "", line: null },
     };
