@@ -31,6 +31,11 @@ console.log(answer);
 """
 TARGET = 0.1
 PAUSE_SECONDS = 0.05
+# Bursts alternate with node's runs, so that both meet the same load. A burst's first programs find contexts
+# ready, and are not counted.
+RUNS_PER_BURST = 5
+BURST = 40
+SPARES_USED_UP = 20
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -59,12 +64,13 @@ def main() -> None:
 
         sandbox.warm()
         first = seconds(execute)
-        node_times, spaced = [], []
-        for _ in range(runs):
+        node_times, spaced, back_to_back = [], [], []
+        for run in range(runs):
             node_times.append(seconds(run_node))
             spaced.append(seconds(execute))
+            if run % RUNS_PER_BURST == 0:
+                back_to_back += [seconds(execute) for _ in range(BURST)][SPARES_USED_UP:]
             time.sleep(PAUSE_SECONDS)
-        back_to_back = [seconds(execute) for _ in range(4 * runs)]
 
     baseline = statistics.median(node_times)
     print(f"{'node -e, median':<32}{baseline * 1000:8.2f} ms")
