@@ -30,7 +30,7 @@ from progressive.prompts import solve_messages
 from progressive.sandbox import shared_sandbox
 
 ENGINES = ("ours", "llama.cpp", "transformers")
-_TYPICAL_PROMPT, _TYPICAL_REPLY = 650, 120
+_TYPICAL_PROMPT, _TYPICAL_REPLY = 650, 90
 
 
 @dataclass(frozen=True)
@@ -123,11 +123,14 @@ def answer_of(reply: str) -> Fraction | None:
 
 
 def report(trials: list[Trial], keys: dict[str, str]) -> str:
-    """Ratios compare an engine with ours on the questions that both answered."""
+    """Ratios compare an engine with ours on the questions that both answered.
+
+    Answers are compared with the full weights' where those gave one.
+    """
     by_engine = {
         name: {trial.question: trial for trial in trials if trial.engine == name} for name in ENGINES
     }
-    answers = {trial: answer_of(trial.reply) for trial in trials}
+    answers: dict[Trial | None, Fraction | None] = {trial: answer_of(trial.reply) for trial in trials}
     ours, full = by_engine["ours"], by_engine["transformers"]
     lines = [
         f"{machine.threads()} threads, greedy. The first token's time is a median; the others are means.\n",
@@ -138,7 +141,7 @@ def report(trials: list[Trial], keys: dict[str, str]) -> str:
     for own in (list(found.values()) for found in by_engine.values() if found):
         timed = [trial for trial in own if trial.question in ours]
         our_seconds = sum(ours[trial.question].seconds for trial in timed)
-        compared = [trial for trial in own if trial.question in full]
+        compared = [trial for trial in own if answers.get(full.get(trial.question)) is not None]
         right = sum(answers[trial] == Fraction(keys[trial.question].replace(",", "")) for trial in own)
         same = sum(answers[trial] == answers[full[trial.question]] for trial in compared)
         cells = [

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 # The kernels multiply two rows for little more than one, so the first guess is nearly free.
-_WORTH_A_FIRST, _WORTH_ANOTHER = 0.2, 0.5
+_WORTH_A_FIRST, _WORTH_ANOTHER = 0.2, 0.6
 _LONGEST_GUESS = 11
 _HISTORY = 16_000  # Tokens.
 _QUESTION = 80  # About this many tokens at the end of a prompt count as recent, as does the reply.
