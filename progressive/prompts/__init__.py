@@ -9,6 +9,12 @@ from typing import Any
 from progressive.backends.base import Message
 from progressive.question_numbers import plain_numbers
 
+_ALGEBRA = re.compile(
+    r"[=<>≤≥√∫]|\\(?:sqrt|int|[lg]eq?)\b|\d[a-fnqrtxyz]\b|\b[a-z]\s*[\^²³+−]|[+−*/^]\s*[a-fnxyz]\b|\b[nxyz]\b"
+    r"|(?i:\b(?:solve|factori[sz]e|factor\b|expand|simplif|differentiat|derivative|integra(?:l|te)|gradient|equation"
+    r"|inequalit|expression|surd|hcf|lcm|gcd|common (?:factor|multiple|divisor)|median|deviation|many ways))"
+)
+
 
 @cache
 def text(name: str) -> str:
@@ -40,18 +46,27 @@ def with_plain_numbers(question: str, *, decimal_comma: bool = False) -> str:
 
 
 def solve_messages(question: str, *, decimal_comma: bool = False) -> tuple[Message, ...]:
-    """All but the last message is the same for every question, so a local model keeps it cached."""
-    functions = files("progressive.program").joinpath("functions.md").read_text(encoding="utf-8").strip()
-    messages = [Message("system", text("solve.md").format(functions=functions))]
-    for example in _table("examples.toml")["examples"]:
-        messages.append(Message("user", with_plain_numbers(example["question"])))
-        messages.append(Message("assistant", fenced(example["program"])))
+    """Every conversation opens alike, so that a local model keeps the opening cached."""
+    examples = _examples(question)
+    asked = [with_plain_numbers(example["question"]) for example in examples]
+    if (first := len(_examples(""))) < len(examples):
+        functions = files("progressive.program").joinpath("functions.md").read_text(encoding="utf-8").strip()
+        asked[first] = phrase("functions", functions=functions, question=asked[first])
+    messages = [Message("system", text("solve.md"))]
+    for words, example in zip(asked, examples, strict=True):
+        messages += [Message("user", words), Message("assistant", fenced(example["program"]))]
     return (*messages, Message("user", with_plain_numbers(question, decimal_comma=decimal_comma)))
 
 
 def direct_messages(question: str) -> tuple[Message, ...]:
     messages = [Message("system", text("direct.md"))]
-    for example in _table("examples.toml")["examples"]:
+    for example in _examples(question):
         messages.append(Message("user", with_plain_numbers(example["question"])))
         messages.append(Message("assistant", example["working"].strip()))
     return (*messages, Message("user", with_plain_numbers(question)))
+
+
+def _examples(question: str) -> list[dict[str, str]]:
+    """A small model that is shown the algebra functions misuses them on plain word problems."""
+    table = _table("examples.toml")
+    return [*table["arithmetic"], *(table["algebra"] if _ALGEBRA.search(question) else [])]

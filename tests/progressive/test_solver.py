@@ -115,9 +115,16 @@ def test_python_api_solves_executes_and_marks(provider, monkeypatch):
 
 
 def test_prompts_examples_are_right():
-    programs = [m.content.split("\n", 1)[1].rstrip("`") for m in solve_messages("?") if m.role == "assistant"]
+    programs = [
+        m.content.split("\n", 1)[1].rstrip("`")
+        for m in solve_messages("Solve x = 1.")
+        if m.role == "assistant"
+    ]
     answers = [progressive.execute(program).answer.text for program in programs]
-    assert answers == ["295077982362", "x = -3 or x = 4/3", "999", "35", "7391028455/2917"]
+    assert answers == [
+        *("7391028455/2917", "35", "295077982362"),
+        *("a = 7, b = 1", "(y - 2)*(3*y - 4)", "999", "x = -3 or x = 4/3"),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -138,3 +145,19 @@ def test_numbers_with_separators_are_repeated_plainly(question, numbers):
 
 def test_decimal_commas_are_repeated_as_points():
     assert with_plain_numbers("Add 1.250,5 to 3,142.", decimal_comma=True).endswith("Numbers: 1250.5; 3.142")
+
+
+@pytest.mark.parametrize(
+    ("question", "offered"),
+    [
+        ("Factorise 12.", True),
+        ("Résous 3t + 1 = 7.", True),
+        ("Multiply out (a + 2)(a − 3).", True),
+        ("A factory makes 3 cars a day at $5/car. How many in 4 days?", False),
+        ("A 5m rope costs 45p. What do 7 cost?", False),
+    ],
+)
+def test_algebra_functions_follow_the_common_opening_where_they_may_be_needed(question, offered):
+    messages, opening = solve_messages(question), solve_messages("")[:-1]
+    assert messages[: len(opening)] == opening
+    assert any("standardDeviation" in message.content for message in messages) == offered
