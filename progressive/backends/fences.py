@@ -3,7 +3,7 @@
 import re
 
 _FENCE = re.compile(r"^(?P<before>[^`\n]*)```+(?P<label>[^`\n]*)$", re.MULTILINE)
-_PROGRAM_LABELS = {"js", "javascript"}
+_PROGRAM_LABELS = {"js", "javascript", ""}
 
 
 def inside_block(text: str) -> bool:
@@ -14,14 +14,13 @@ def inside_block(text: str) -> bool:
 def program_end(text: str) -> int | None:
     """The offset just past the first whole JavaScript block, if there is one.
 
-    A block with no label counts only if it declares a variable, since models also fence plain working.
+    It must declare a variable or give a result, since models also fence plain working and quoted lines.
     """
     fences = _FENCE.finditer(text, _after_thinking(text))
     for opening, closing in zip(fences, fences, strict=False):
         label = opening["label"].strip().lower()
         code = text[opening.end() : closing.end("before")]
-        is_program = label in _PROGRAM_LABELS or (not label and re.search(r"\b(const|let|var)\s", code))
-        if is_program and code.strip():
+        if label in _PROGRAM_LABELS and re.search(r"\b(?:const|let|var)\s|\banswer\s*=|console\.log", code):
             return closing.start("label")
     return None
 

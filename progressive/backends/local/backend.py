@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -44,6 +45,7 @@ class LocalBackend:
         self._lock = threading.Lock()
         self._process: ModelProcess | None = None
         self._closings = 0
+        self._choice_notice = ""
 
     @property
     def pid(self) -> int | None:
@@ -51,7 +53,7 @@ class LocalBackend:
         return self._process.pid if self._process else None
 
     def prepare(self, listener: Listener) -> ModelInfo:
-        return self._with_process(lambda process: process.wait_until_loaded(listener), listener)
+        return self._with_process(lambda process: self._loaded(process, listener), listener)
 
     def generate(self, request: Request, listener: Listener) -> Reply:
         return self.sample(request, 1, listener)[0]
@@ -74,10 +76,18 @@ class LocalBackend:
 
     def _call(self, order: Order, listener: Listener) -> object:
         def work(process: ModelProcess) -> object:
-            process.wait_until_loaded(listener)
+            self._loaded(process, listener)
             return process.call(order, listener)
 
         return self._with_process(work, listener)
+
+    def _loaded(self, process: ModelProcess, listener: Listener) -> ModelInfo:
+        info = process.wait_until_loaded(listener)
+        if not self._load.name:
+            # The default depends on the hub and on free memory, and a restart must not change the model.
+            self._load = replace(self._load, name=info.name)
+            self._choice_notice = info.notice
+        return replace(info, notice=info.notice or self._choice_notice)
 
     def _with_process(self, work: Callable[[ModelProcess], T], listener: Listener) -> T:
         closings = self._closings

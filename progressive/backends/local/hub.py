@@ -37,8 +37,12 @@ Report = Callable[[Progress], None]
 SizeCheck = Callable[[str, float], None]
 
 
-class _HubRefused(ModelUnavailable):
-    """Another model may still be had."""
+class _HubDown(ModelUnavailable):
+    """A model that is already here may stand in."""
+
+
+class _HubRefused(_HubDown):
+    """Another model may still be downloaded."""
 
 
 @dataclass(frozen=True)
@@ -62,10 +66,11 @@ def find_model(name: str, gpu: Gpu | None, report: Report, check_size: SizeCheck
     usual = GPU_MODEL if gpu and gpu.holds(GPU_MODEL_PARAMETERS) else LOCAL_MODEL
     try:
         return _cached(usual) or _download(usual, report, check_size)
-    except _HubRefused:
-        files = (
-            _cached(LOCAL_MODEL) or _cached(FALLBACK_MODEL) or _download(FALLBACK_MODEL, report, check_size)
-        )
+    except _HubDown as trouble:
+        files = _cached(LOCAL_MODEL) or _cached(FALLBACK_MODEL)
+        if files is None and not isinstance(trouble, _HubRefused):
+            raise
+        files = files or _download(FALLBACK_MODEL, report, check_size)
         return replace(files, notice=f"{usual} could not be downloaded, so {files.name} is used instead.")
 
 
@@ -122,13 +127,13 @@ def _download(name: str, report: Report, check_size: SizeCheck) -> ModelFiles:
             _fetch(name, sizes, report)
     except (HfHubHTTPError, ValueError) as error:
         if isinstance(error, HfHubHTTPError) and error.response.status_code not in (401, 403, 404):
-            raise _HubRefused(f"Hugging Face could not send {name} just now. Try again later.") from error
+            raise _HubDown(f"Hugging Face could not send {name} just now. Try again later.") from error
         raise _HubRefused(
             f'Hugging Face has no model "{name}" that this computer may download. Check the name in '
             "Settings. A model with a licence to accept also needs HF_TOKEN."
         ) from error
     except (httpx2.HTTPError, OfflineModeIsEnabled, OSError, RuntimeError) as error:
-        raise _HubRefused(
+        raise _HubDown(
             f"{name} could not be downloaded from Hugging Face. Check the internet connection and the "
             "free disk space, then try again; or choose a model's folder or a server in Settings."
         ) from error
@@ -159,6 +164,12 @@ def _fetch(name: str, sizes: dict[str, int], report: Report) -> None:
     class Bar(tqdm):  # type: ignore[type-arg]
         def display(self, *args: Any, **kwargs: Any) -> None:
             report(Progress(message, min(1.0, (done + self.n) / total)))
+
+        # Without these two, a Xet download makes a second bar for the network, and both would report.
+        def update_transfer(self, *args: Any, **kwargs: Any) -> None:
+            pass
+
+        set_transfer_postfix_str = update_transfer
 
     for file, size in sizes.items():
         hf_hub_download(name, file, tqdm_class=Bar)

@@ -32,7 +32,12 @@ def load(order: Load, report: Report) -> Model:
     notices = [files.notice]
     engine: Engine | None = None
     if gpu and (order.device or gpu.holds(files.parameters)):
-        engine = _load_torch(files, gpu.device, report)
+        try:
+            engine = _load_torch(files, gpu.device, report)
+        except RuntimeError:
+            if order.device:
+                raise
+            notices.append("The graphics card could not load this model, so the CPU runs it.")
     elif gpu:
         notices.append("The graphics card has too little memory for this model, so the CPU runs it.")
     if engine is None and order.fast:

@@ -45,7 +45,7 @@ def find_gpu(device: str) -> Gpu | None:
     if device != "mps" and torch.cuda.is_available():
         return Gpu("cuda", torch.cuda.mem_get_info()[0])
     if device != "cuda" and torch.backends.mps.is_available():
-        return Gpu("mps", torch.mps.recommended_max_memory())
+        return Gpu("mps", min(torch.mps.recommended_max_memory(), free_memory()))
     if device:
         raise ModelUnavailable(f"PyTorch finds no {device} device. Unset PROGTUTOR_DEVICE to use the CPU.")
     return None

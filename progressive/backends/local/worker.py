@@ -59,6 +59,9 @@ def main() -> None:
             pass
         except Exception as error:
             tell(number, _failure(error, model.info.name, "failed"))
+            if "CUDA error" in str(error):
+                # Every later call in this process would fail too. The next job starts a new one.
+                os._exit(0)
         wanted.discard(number)
 
 

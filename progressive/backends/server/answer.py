@@ -60,6 +60,7 @@ class Answer:
         self.content += _plain(part.get("content"))
         self.refusal += part.get("refusal") or ""
         self.reasoned |= bool(part.get("reasoning") or part.get("reasoning_content"))
+        self.reasoned |= self.content.lstrip().startswith("<think>")
         self.finish_reason = choice.get("finish_reason") or self.finish_reason
         if self.finish_reason in ("error", "abort"):
             raise BrokenAnswer("gave up in the middle of its reply")

@@ -57,7 +57,7 @@ class ServerBackend:
     reply_tokens = 4096
 
     def __init__(self, name: str, base_url: str, api_key: str, patience: Patience | None = None) -> None:
-        self._name = name.strip() or server_model(base_url)
+        self._name = self._given_name = name.strip() or server_model(base_url)
         self._url = base_url.strip().rstrip("/").removesuffix("/chat/completions") or OPENAI_URL
         self._key = api_key.strip()
         self._patience = patience or Patience()
@@ -75,7 +75,12 @@ class ServerBackend:
 
     def generate(self, request: Request, listener: Listener) -> Reply:
         self.prepare(listener)
-        return self._run(lambda emit: self._retrying(lambda: self._ask(request, emit), emit), listener)
+        try:
+            return self._run(lambda emit: self._retrying(lambda: self._ask(request, emit), emit), listener)
+        except ModelUnavailable:
+            # The server may have been started again with another model.
+            self._name = self._given_name
+            raise
 
     def sample(self, request: Request, count: int, listener: Listener) -> tuple[Reply, ...]:
         # A request each: some servers refuse `n`, and Ollama ignores it.
@@ -147,10 +152,13 @@ class ServerBackend:
 
     def _sdk(self) -> openai.AsyncOpenAI:
         if self._client is None:
+            # A school's proxy cannot reach a server on this computer.
+            is_local = urlsplit(self._url).hostname in ("localhost", "127.0.0.1", "::1")
             self._client = openai.AsyncOpenAI(
                 base_url=self._url,
                 api_key=self._key or "none",  # The SDK insists on one; a server without keys ignores it.
                 max_retries=0,
+                http_client=openai.DefaultAsyncHttpxClient(trust_env=not is_local),
                 timeout=httpx2.Timeout(None, connect=self._patience.connect),
             )
         return self._client

@@ -51,7 +51,8 @@ class Dialect:
             if self.limit_name == "max_tokens" and not _TOO_LARGE.search(complaint):
                 return replace(self, limit_name="max_completion_tokens", reasons=True)
             return replace(self, limit_name=None)
-        if self.limit_name and names("in the completion"):  # The prompt fits, but not with our limit.
+        if self.limit_name and names("in the completion|output tokens|max_new_tokens"):
+            # The prompt fits, but not with our limit.
             return replace(self, limit_name=None)
         if self.temperature and names("temperature"):
             return replace(self, temperature=False)

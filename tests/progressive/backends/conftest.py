@@ -40,6 +40,9 @@ def make_model(tmp_path_factory):
         config = AutoConfig.for_model(kind, vocab_size=512, bos_token_id=0, eos_token_id=1, **SHAPE | shape)
         model = AutoModelForCausalLM.from_config(config)
         model.get_output_embeddings().weight.data[:2] = 0  # So that a likely reply does not end early.
+        for name, parameter in model.named_parameters():
+            if name.endswith(".bias"):  # They start as zeros, which would hide a converter that drops them.
+                parameter.data.normal_(0, 0.5)
         model.save_pretrained(folder)
         return folder
 

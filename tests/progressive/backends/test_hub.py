@@ -23,7 +23,7 @@ class Hub(BaseHTTPRequestHandler):
         path, files = urlsplit(self.path).path, self.server.files
         status, body = 200, b""
         if FALLBACK_MODEL not in path:
-            status = 403
+            status = self.server.refusal
         elif "/tree/" in path:
             rows = [{"type": "file", "path": name, "size": len(files[name]), "oid": "0"} for name in files]
             body = json.dumps(rows).encode()
@@ -52,6 +52,7 @@ def hub(tiny, tmp_path, monkeypatch):
         server.files = {path.name: path.read_bytes() for path in tiny.iterdir()}
         server.files |= {"pytorch_model.bin": b"again", "model.py": b"raise SystemExit"}
         server.fetched = set()
+        server.refusal = 403
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("HF_HOME", str(tmp_path / "home"))
         monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
@@ -83,6 +84,14 @@ def test_a_refused_default_falls_back_says_so_and_then_works_offline(hub, tiny, 
     assert prepare("", tmp_path) == info
     with pytest.raises(ModelUnavailable, match="Check the internet connection"):
         prepare("someone/other", tmp_path)
+
+
+@pytest.mark.slow
+def test_an_outage_of_the_hub_does_not_download_another_model(hub, tmp_path):
+    hub.refusal = 503
+    with pytest.raises(ModelUnavailable, match=f"could not send {LOCAL_MODEL}"):
+        prepare("", tmp_path)
+    assert hub.fetched == set()
 
 
 @pytest.mark.slow

@@ -33,6 +33,7 @@ def dictate(chat, text, **options):
         "```\nlet a = 1;\n```",
         "```js\nlet a = 1;```",
         "```\n2 + 2\n```\n" + PROGRAM,
+        "The faulty line:\n```js\nsum += m;\n```\n" + PROGRAM,
         "```text\nlet x be 2\n```\n" + PROGRAM,
         f"<think>\n{PROGRAM}\n</think>\n{PROGRAM}",
     ],
