@@ -57,6 +57,12 @@ def main() -> None:
     if "llama.cpp" in options.engines and not options.gguf:
         parser.error("llama.cpp needs --gguf. Give one, or leave it out of --engines.")
 
+    setup = options.results.with_suffix(".setup")
+    wanted = repr((options.model, solve_messages("")))
+    if options.results.exists() and (not setup.exists() or setup.read_text(encoding="utf-8") != wanted):
+        parser.error(f"{options.results} is from another model or prompt. Give a new --results file.")
+    setup.write_text(wanted, encoding="utf-8")
+
     rows = [json.loads(line) for line in options.questions.read_text(encoding="utf-8").splitlines()]
     keys = {row["question"]: row["answer"] for row in rows[: options.limit]}
     for engine in options.engines:
@@ -73,6 +79,8 @@ def main() -> None:
 
 def run_engine(engine: str, options: argparse.Namespace, warm_up: str, questions: list[str]) -> None:
     contestant: Contestant
+    if engine != "ours":
+        machine.yield_to_others()  # As ours does in its own process.
     if engine == "ours":
         contestant = Ours(options.model)
     elif engine == "llama.cpp":
@@ -80,7 +88,7 @@ def run_engine(engine: str, options: argparse.Namespace, warm_up: str, questions
     else:
         contestant = PlainTransformers(options.model, _TYPICAL_PROMPT, _TYPICAL_REPLY)
     if engine != "transformers":  # It keeps nothing between questions, and its trial has warmed it.
-        contestant.reply(solve_messages(warm_up), 1, lambda: None)
+        contestant.reply(solve_messages(warm_up), LocalBackend.reply_tokens, lambda: None)
     for number, question in enumerate(questions, start=1):
         trial = time_reply(engine, contestant, question)
         with options.results.open("a", encoding="utf-8") as results:

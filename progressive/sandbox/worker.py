@@ -42,8 +42,9 @@ class Worker:
     def answer(self, request: bytes) -> None:
         module, name, arguments, lifetime = pickle.loads(request)
         # If the parent is killed while a long C call holds the interpreter, no Python thread can notice.
-        # This watchdog needs no interpreter.
-        faulthandler.dump_traceback_later(lifetime, exit=True)
+        # This watchdog needs no interpreter. On Linux the kernel ends the worker, at no cost to each call.
+        if sys.platform != "linux":
+            faulthandler.dump_traceback_later(lifetime, exit=True)
         try:
             function = getattr(self.load(module), name)
             self.send(Signal.RETURNED, function(*pickle.loads(arguments)))
