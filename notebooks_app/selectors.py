@@ -20,8 +20,14 @@ def _own_notebooks(user: Person) -> QuerySet[Notebook]:
     return Notebook.objects.filter(own | Q(owner=None) if user.is_administrator else own)
 
 
-def notebooks(user: Person) -> QuerySet[Notebook]:
+def own_notebooks(user: Person) -> QuerySet[Notebook]:
+    """Those that the user may also share, rename and delete."""
     return _own_notebooks(user).filter(deleted=None)
+
+
+def notebooks(user: Person) -> QuerySet[Notebook]:
+    shared = Notebook.colleagues.through.objects.filter(user=user.pk).values("notebook")
+    return (_own_notebooks(user) | Notebook.objects.filter(pk__in=shared)).filter(deleted=None)
 
 
 def deleted_notebooks(user: Person) -> QuerySet[Notebook]:

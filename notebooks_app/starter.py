@@ -3,16 +3,16 @@
 import tomllib
 from importlib.resources import files
 
-from notebooks_app import actions
+from notebooks_app.actions.notebooks import add_notebook
+from notebooks_app.actions.questions import add_question
+from notebooks_app.drafts import Draft
 from notebooks_app.models import Notebook
 from notebooks_app.selectors import Person
 
 
 def add_starter_notebook(owner: Person) -> Notebook:
     starter = tomllib.loads(files("notebooks_app").joinpath("starter.toml").read_text(encoding="utf-8"))
-    notebook = actions.add_notebook(owner, starter["name"])
+    notebook = add_notebook(owner, starter["name"])
     for row in starter["questions"]:
-        actions.add_question(
-            notebook, actions.Draft(row["text"], row.get("key", ""), tags=tuple(row["tags"]))
-        )
+        add_question(notebook, Draft(row["text"], row.get("key", ""), tags=tuple(row["tags"])))
     return notebook

@@ -26,10 +26,14 @@ INSTALLED_APPS = [
     "django_htmx",
     "notebooks_app",
     "tutor.accounts",
+    "tutor.classroom",
+    "tutor.exporting",
     "tutor.finetuning",
+    "tutor.importing",
     "tutor.jobs",
     "tutor.language_models",
     "tutor.pages",
+    "tutor.solutions",
     "tutor.workspace",
 ]
 

@@ -5,6 +5,10 @@ from tutor.pages import views
 urlpatterns = [
     path("", include("tutor.workspace.urls")),
     path("", include("tutor.accounts.urls")),
+    path("", include("tutor.classroom.urls")),
+    path("", include("tutor.exporting.urls")),
+    path("", include("tutor.importing.urls")),
+    path("", include("tutor.solutions.urls")),
     path("settings/models/", include("tutor.language_models.urls")),
     path("failures/", include("tutor.finetuning.urls")),
     path("healthz", views.healthz, name="healthz"),

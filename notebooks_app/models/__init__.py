@@ -1,5 +1,6 @@
+from notebooks_app.models.image import Figure, Image
 from notebooks_app.models.note import Note
 from notebooks_app.models.notebook import Notebook
 from notebooks_app.models.question import Question, QuestionVersion, Tag
 
-__all__ = ["Note", "Notebook", "Question", "QuestionVersion", "Tag"]
+__all__ = ["Figure", "Image", "Note", "Notebook", "Question", "QuestionVersion", "Tag"]

@@ -3,6 +3,7 @@ from dataclasses import replace
 from django.db import models
 from django.utils.text import Truncator
 
+from notebooks_app.models.image import Figure
 from notebooks_app.models.notebook import Notebook
 from progressive.marking import MarkingSettings, with_asked_rounding
 from progressive.records import from_json
@@ -11,7 +12,9 @@ from progressive.records import from_json
 class Wording(models.Model):
     """All that decides what a question asks and which answers are right."""
 
-    text = models.TextField()
+    text = models.TextField(help_text="All its words, so that a part can be read alone.")
+    stem = models.TextField(blank=True, default="", help_text="The start of `text` that all its parts share.")
+    figures = models.JSONField(default=list)
     key = models.TextField(blank=True)
     marking = models.JSONField(default=dict)
     rounding_from_text = models.BooleanField(default=True)
@@ -23,15 +26,30 @@ class Wording(models.Model):
         return Truncator(self.text).chars(60)
 
     @property
+    def own_text(self) -> str:
+        return self.text.removeprefix(f"{self.stem}\n\n") if self.stem else self.text
+
+    @property
+    def shown_figures(self) -> tuple[Figure, ...]:
+        return tuple(Figure(**figure) for figure in self.figures)
+
+    @property
     def marking_settings(self) -> MarkingSettings:
         return from_json(MarkingSettings, self.marking)
 
 
 class Question(Wording):
-    """Holds its current wording; `versions` keeps each wording that it has had."""
+    """Holds its current wording; `versions` keeps each wording that it has had.
+
+    Each part of a question is a row of its own, with its own key, runs and worked solution. The parts stand
+    side by side and have the same `group`.
+    """
 
     notebook = models.ForeignKey(Notebook, models.CASCADE, related_name="questions")
     position = models.PositiveIntegerField()
+    group = models.UUIDField(null=True, db_index=True)
+    part = models.CharField(max_length=10, blank=True, default="")
+    by_hand = models.BooleanField(default=False, help_text="A proof or a construction: no program solves it.")
     version = models.PositiveIntegerField(default=1)
     created = models.DateTimeField(auto_now_add=True)
     deleted = models.DateTimeField(null=True)

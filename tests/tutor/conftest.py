@@ -3,7 +3,9 @@
 import pytest
 from django.test import Client
 
-from notebooks_app.actions import Draft, add_notebook, add_question
+from notebooks_app.actions.notebooks import add_notebook
+from notebooks_app.actions.questions import add_question
+from notebooks_app.drafts import Draft
 from progressive.backends.base import Listener
 from tutor.accounts.models import User
 from tutor.jobs.actions import claim

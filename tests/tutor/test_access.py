@@ -4,7 +4,9 @@ import pytest
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from notebooks_app.actions import Draft, add_question, notebook_for_commands
+from notebooks_app.actions.notebooks import notebook_for_commands
+from notebooks_app.actions.questions import add_question
+from notebooks_app.drafts import Draft
 from tutor.accounts.actions import invite_teacher
 from tutor.accounts.models import Invitation
 from tutor.finetuning.models import Failure

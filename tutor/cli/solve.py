@@ -47,7 +47,8 @@ def solve(
 def _run(problem: "Problem", rules: Rules) -> "Run":
     from django.db import transaction
 
-    from notebooks_app.actions import Draft, notebook_for_commands
+    from notebooks_app.actions.notebooks import notebook_for_commands
+    from notebooks_app.drafts import Draft
     from notebooks_app.refusal import Refusal
     from tutor.jobs import actions as jobs
     from tutor.jobs.worker import work

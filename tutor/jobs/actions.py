@@ -15,8 +15,10 @@ LEASE = timedelta(seconds=10)
 wake_up = threading.Semaphore(0)
 
 
-def enqueue(task: str, subject_id: int) -> Job:
-    job, _created = Job.objects.get_or_create(task=task, subject_id=subject_id)
+def enqueue(task: str, subject_id: int, priority: Job.Priority = Job.Priority.CHAT) -> Job:
+    job, _created = Job.objects.get_or_create(
+        task=task, subject_id=subject_id, defaults={"priority": priority}
+    )
     transaction.on_commit(wake_up.release)
     return job
 

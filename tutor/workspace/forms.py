@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from notebooks_app.actions import Draft
+from notebooks_app.drafts import Draft
 from notebooks_app.models import Notebook, Question
 from progressive import limits
 from progressive.marking import Form, MarkingSettings, check_settings, read_answer

@@ -15,6 +15,7 @@ question = [
     path("", panels.question_page, name="question"),
     path("chat/", panels.chat_feed, name="chat"),
     path("edit/", questions.edit, name="edit-question"),
+    path("images/<slug:digest>/", questions.image, name="question-image"),
     path("move/", questions.move, name="move-question"),
     path("delete/", questions.delete, name="delete-question"),
     path("restore/", questions.restore, name="restore-question"),

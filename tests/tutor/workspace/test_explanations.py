@@ -1,4 +1,5 @@
-from notebooks_app.actions import Draft, add_question
+from notebooks_app.actions.questions import add_question
+from notebooks_app.drafts import Draft
 from tests.provider import Refuse
 from tutor.jobs.models import Job
 from tutor.workspace.models import Explanation

@@ -1,6 +1,8 @@
 import pytest
 
-from notebooks_app.actions import Draft, add_notebook, add_question
+from notebooks_app.actions.notebooks import add_notebook
+from notebooks_app.actions.questions import add_question
+from notebooks_app.drafts import Draft
 from notebooks_app.models import Question
 from notebooks_app.starter import add_starter_notebook
 from progressive.marking import Form, MarkingSettings, read_answer

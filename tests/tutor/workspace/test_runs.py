@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from notebooks_app.actions import Draft, add_question, edit_question
+from notebooks_app.actions.questions import add_question, edit_question
+from notebooks_app.drafts import Draft
 from notebooks_app.refusal import Refusal
 from progressive.loop import Rules
 from tests.provider import Refuse

@@ -6,7 +6,8 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from notebooks_app.actions import Draft, add_question, edit_question
+from notebooks_app.actions.questions import add_question, edit_question
+from notebooks_app.drafts import Draft
 from notebooks_app.models import Notebook, Question
 from notebooks_app.refusal import Refusal
 from progressive import loop, score

@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
-from notebooks_app import actions, selectors
+from notebooks_app import selectors
+from notebooks_app.actions import notebooks as actions
 from tutor.accounts.selectors import SignedInRequest
 from tutor.workspace.forms import NotebookForm
 

@@ -4,8 +4,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
-from notebooks_app import actions
 from notebooks_app import selectors as notebooks
+from notebooks_app.actions import notes as actions
 from notebooks_app.models import Question
 from tutor.accounts.selectors import SignedInRequest
 from tutor.pages import markdown

@@ -5,12 +5,15 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from notebooks_app import actions, selectors
+from notebooks_app import selectors
+from notebooks_app.actions import notebooks
+from notebooks_app.actions import questions as actions
 from notebooks_app.models import Notebook, Question
 from notebooks_app.refusal import Refusal
 from progressive.marking import mark, read_answer
 from tutor.accounts.selectors import SignedInRequest
 from tutor.pages.forms import cleaned
+from tutor.pages.images import image_response
 from tutor.workspace import topics
 from tutor.workspace.forms import MoveForm, QuestionForm
 
@@ -42,6 +45,10 @@ def edit(request: SignedInRequest, question_id: int) -> HttpResponse:
             topics.announce_question(question)
             return redirect("question", question.pk)
     return render(request, "workspace/question_form.html", {"form": form, "question": question})
+
+
+def image(request: SignedInRequest, question_id: int, digest: str) -> HttpResponse:
+    return image_response(get_object_or_404(selectors.questions(request.user), pk=question_id), digest)
 
 
 @require_POST
@@ -88,7 +95,7 @@ def move(request: SignedInRequest, question_id: int) -> HttpResponse:
 @require_POST
 def delete(request: SignedInRequest, question_id: int) -> HttpResponse:
     question = get_object_or_404(selectors.questions(request.user), pk=question_id)
-    actions.delete(question)
+    notebooks.delete(question)
     topics.announce_question(question)
     messages.info(
         request, _("Deleted “%s”.") % question, extra_tags=reverse("restore-question", args=[question.pk])
@@ -99,7 +106,7 @@ def delete(request: SignedInRequest, question_id: int) -> HttpResponse:
 @require_POST
 def restore(request: SignedInRequest, question_id: int) -> HttpResponse:
     question = get_object_or_404(selectors.deleted_questions(request.user), pk=question_id)
-    actions.restore(question)
+    notebooks.restore(question)
     topics.announce_question(question)
     return redirect("question", question.pk)
 

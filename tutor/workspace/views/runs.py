@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from notebooks_app import selectors as notebooks
-from notebooks_app.actions import Draft
+from notebooks_app.drafts import Draft
 from tutor.accounts.selectors import SignedInRequest
 from tutor.pages.forms import cleaned
 from tutor.workspace import selectors

@@ -1,0 +1,1 @@
+"""Writes. Callers pass what a selector gave them, so access has been checked."""

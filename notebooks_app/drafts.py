@@ -1,0 +1,57 @@
+from dataclasses import dataclass, field
+
+from notebooks_app.models import Figure, Question
+from progressive.marking import MarkingSettings
+from progressive.records import to_json
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A question, or one part of a question, as its author gives it.
+
+    A part has a label in `part`, such as "a". Its `text` is its own words, and `stem` is the opening that it
+    shares with the other parts. `by_hand` marks a proof or a construction, which no program solves.
+    """
+
+    text: str
+    key: str = ""
+    marking: MarkingSettings = field(default_factory=MarkingSettings)
+    rounding_from_text: bool = True
+    tags: tuple[str, ...] = ()
+    stem: str = ""
+    part: str = ""
+    figures: tuple[Figure, ...] = ()
+    by_hand: bool = False
+
+    @classmethod
+    def of(cls, question: Question) -> "Draft":
+        return cls(
+            question.own_text,
+            question.key,
+            question.marking_settings,
+            question.rounding_from_text,
+            tuple(tag.name for tag in question.tags.all()),
+            question.stem,
+            question.part,
+            question.shown_figures,
+            question.by_hand,
+        )
+
+    @property
+    def whole_text(self) -> str:
+        return f"{self.stem}\n\n{self.text}" if self.stem else self.text
+
+    @property
+    def wording(self) -> dict[str, object]:
+        return {
+            "text": self.whole_text,
+            "stem": self.stem,
+            "figures": [to_json(figure) for figure in self.figures],
+            "key": self.key,
+            "marking": to_json(self.marking),
+            "rounding_from_text": self.rounding_from_text,
+        }
+
+    def follows(self, previous: "Draft") -> bool:
+        """Whether, placed after `previous`, this is a later part of the same question."""
+        return bool(self.part and previous.part) and self.stem == previous.stem and self.part > previous.part

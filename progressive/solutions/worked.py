@@ -1,0 +1,26 @@
+"""A worked solution as it is read, with its numbers filled in. Texts are Markdown with maths."""
+
+from dataclasses import dataclass
+
+from progressive.program.execution import Value
+
+
+@dataclass(frozen=True)
+class WorkedStep:
+    """`working` is LaTeX with the numbers filled in, without its result. A given has none."""
+
+    number: int
+    words: str
+    working: str = ""
+    value: Value | None = None
+
+
+@dataclass(frozen=True)
+class Worked:
+    """`computed` is false for a solution written by hand, whose steps have words alone."""
+
+    steps: tuple[WorkedStep, ...]
+    conclusion: str
+    hints: tuple[str, ...] = ()
+    answer: Value | None = None
+    computed: bool = True

@@ -1,0 +1,1 @@
+"""Classes, assignments, attempts, hints and the student's tutor."""

@@ -1,0 +1,1 @@
+"""Taking a notebook out, sharing it and copying it."""

@@ -1,0 +1,1 @@
+"""Bringing questions in from a teacher's own files."""
