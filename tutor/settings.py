@@ -67,6 +67,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "tutor.language_models.context.solving_model",
+                "tutor.pages.navigation.navigation",
             ],
             "builtins": ["django.templatetags.i18n", "tutor.pages.templatetags.pages"],
         },

@@ -1,1 +1,1 @@
-"""Who may use the site: teachers, and the administrators among them."""
+"""Who may use the site: students, teachers, and the administrators among those."""

@@ -3,11 +3,34 @@ from typing import Any
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
+
+from tutor.accounts.roles import Role, roles_of
 
 
 class SignInRequired(LoginRequiredMiddleware):
-    """Every view needs a user unless it is marked `login_not_required`."""
+    """Every view needs a user unless it is marked `login_not_required`, and a teacher unless `roles` says."""
+
+    def process_view(
+        self,
+        request: HttpRequest,
+        view_func: Callable[..., HttpResponseBase],
+        view_args: tuple[Any, ...],
+        view_kwargs: dict[Any, Any],
+    ) -> HttpResponseBase | None:
+        user = request.user
+        if not user.is_authenticated or not getattr(view_func, "login_required", True):
+            return super().process_view(request, view_func, view_args, view_kwargs)
+        if (Role.STUDENT if user.is_student else Role.TEACHER) in roles_of(view_func):
+            return None
+        # A bookmark, or the page at which someone else signed out, leads to the other role's home.
+        if request.method == "GET" and request.path in {reverse("workspace"), reverse("study")}:
+            return redirect(user.home)
+        heading = _("This page is for teachers") if user.is_student else _("This page is for students")
+        text = _("You are signed in as %(name)s.") % {"name": user.name}
+        return render(request, "pages/message.html", {"heading": heading, "text": text}, status=403)
 
     def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., HttpResponseBase]) -> Any:
         # A script would follow the redirect and take the sign-in page for its answer.

@@ -21,6 +21,7 @@ class User(AbstractBaseUser):
     )
     name = models.CharField(_("your name"), max_length=150)
     is_administrator = models.BooleanField(default=False)
+    is_student = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
     joined = models.DateTimeField(auto_now_add=True)
 
@@ -47,6 +48,11 @@ class User(AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def home(self) -> str:
+        """The name of the route that they start from."""
+        return "study" if self.is_student else "workspace"
 
 
 class Invitation(models.Model):

@@ -25,7 +25,7 @@ def has_administrator() -> bool:
 
 def teachers(user: User) -> QuerySet[User]:
     require_administrator(user)
-    return User.objects.all()
+    return User.objects.filter(is_student=False)
 
 
 def open_invitations(user: User) -> QuerySet[Invitation]:

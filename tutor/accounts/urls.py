@@ -2,15 +2,20 @@ from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from tutor.accounts import views
+from tutor.accounts.roles import for_teachers_and_students
 
 urlpatterns = [
     path("sign-in/", views.SignIn.as_view(), name="sign-in"),
-    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("sign-out/", for_teachers_and_students(LogoutView.as_view()), name="sign-out"),
     path("join/<slug:token>/", views.join, name="join"),
     path("reset/<uidb64>/<token>/", views.ResetPassword.as_view(), name="reset-password"),
     path("settings/", views.solving_settings, name="settings"),
     path("settings/wait/", views.set_wait_for_execute, name="set-wait"),
-    path("settings/password/", views.ChangePassword.as_view(), name="change-password"),
+    path(
+        "settings/password/",
+        for_teachers_and_students(views.ChangePassword.as_view()),
+        name="change-password",
+    ),
     path("settings/teachers/", views.teachers, name="teachers"),
     path("settings/teachers/<int:user_id>/reset/", views.make_reset_link, name="make-reset-link"),
     path(

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import messages
 from django.contrib.auth import login
@@ -7,13 +7,14 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.messages.views import SuccessMessageMixin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse_lazy
+from django.urls import reverse, reverse_lazy
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from tutor.accounts import actions, selectors
 from tutor.accounts.forms import InviteForm, JoinForm, SolvingForm
+from tutor.accounts.models import User
 from tutor.accounts.selectors import SignedInRequest
 
 
@@ -22,6 +23,9 @@ class SignIn(auth_views.LoginView):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(needs_setup=not selectors.has_administrator(), **kwargs)
+
+    def get_default_redirect_url(self) -> str:
+        return reverse(cast(User, self.request.user).home)
 
 
 class ChangePassword(SuccessMessageMixin, auth_views.PasswordChangeView):  # type: ignore[type-arg]

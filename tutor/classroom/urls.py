@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import include, path
+from django.views.generic import TemplateView
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("study/", include("tutor.classroom.study_urls")),
+    path("classes/", TemplateView.as_view(template_name="pages/base.html"), name="classes"),
+]

@@ -22,7 +22,7 @@ def choose_model(user: User, purpose: Purpose, source: Source, config: ModelConf
         purpose=purpose, defaults={"source": source, **asdict(config)}
     )
     jobs.cancel(TEST_TASK, choice.pk)
-    live.announce(live.EVERYONE, TOPIC)
+    live.announce(live.TEACHERS, TOPIC)
     return choice
 
 
@@ -37,7 +37,7 @@ def start_test(user: User, choice: ModelChoice) -> None:
 def stop_test(user: User, purpose: Purpose) -> None:
     require_administrator(user)
     jobs.cancel(TEST_TASK, selectors.choice_for(purpose).pk or 0)
-    live.announce(live.EVERYONE, TOPIC)
+    live.announce(live.TEACHERS, TOPIC)
 
 
 def record_test(config: ModelConfig, *, passed: bool | None, result: str) -> None:
@@ -52,4 +52,4 @@ def record_model(config: ModelConfig, info: ModelInfo) -> None:
 
 def _report(config: ModelConfig, **fields: object) -> None:
     ModelReport.objects.update_or_create(fingerprint=selectors.fingerprint(config), defaults=fields)
-    live.announce(live.EVERYONE, TOPIC)
+    live.announce(live.TEACHERS, TOPIC)

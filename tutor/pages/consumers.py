@@ -22,7 +22,9 @@ class LiveConsumer(AsyncJsonWebsocketConsumer):
             await self.close()
             return
         live.server.loop = asyncio.get_running_loop()
-        self.groups = [live.EVERYONE, live.audience(user.pk)]
+        self.groups = [live.audience(user.pk)]
+        if not user.is_student:
+            self.groups.append(live.TEACHERS)
         if user.is_administrator:
             self.groups.append(live.ADMINISTRATORS)
         for group in self.groups:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from channels.layers import get_channel_layer
 from django.db import transaction
 
-EVERYONE = "everyone"
+TEACHERS = "teachers"
 ADMINISTRATORS = "administrators"
 
 

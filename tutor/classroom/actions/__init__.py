@@ -1,0 +1,1 @@
+"""Writes. Each tells the open pages what it changed."""

@@ -1,0 +1,14 @@
+from progressive.marking import Verdict
+from tutor.classroom.models import Work
+
+
+def recount(work: Work) -> None:
+    """Call it with the work's row locked, whenever an attempt is added or its mark changes.
+
+    Tries are counted up to the first right answer, which a later mark may move.
+    """
+    verdicts = [attempt.final_verdict for attempt in work.attempts.all()]
+    work.solved = Verdict.CORRECT in verdicts
+    work.tries = verdicts.index(Verdict.CORRECT) + 1 if work.solved else len(verdicts)
+    work.waiting = not work.solved and Verdict.UNDECIDED in verdicts
+    work.save(update_fields=["solved", "tries", "waiting"])

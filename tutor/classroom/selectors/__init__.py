@@ -1,0 +1,1 @@
+"""Reads. Each gives only what its user may see."""
