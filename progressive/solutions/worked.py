@@ -1,4 +1,7 @@
-"""A worked solution as it is read, with its numbers filled in. Texts are Markdown with maths."""
+"""A worked solution as it is read, with its numbers filled in. Texts are Markdown with maths.
+
+Each `cited` text is its plain twin with every filled-in number as a link to its step: `[24](#step-3)`.
+"""
 
 from dataclasses import dataclass
 
@@ -13,6 +16,7 @@ class WorkedStep:
     words: str
     working: str = ""
     value: Value | None = None
+    cited: str = ""
 
 
 @dataclass(frozen=True)
@@ -24,3 +28,5 @@ class Worked:
     hints: tuple[str, ...] = ()
     answer: Value | None = None
     computed: bool = True
+    cited_conclusion: str = ""
+    cited_hints: tuple[str, ...] = ()

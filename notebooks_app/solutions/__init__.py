@@ -1,0 +1,1 @@
+"""Reading worked solutions, and hearing of their changes. `actions.solutions` writes them."""

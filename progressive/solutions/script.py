@@ -1,0 +1,51 @@
+"""A worked solution as it is written and stored: wording, with references where computed numbers go."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from progressive.marking import MarkingSettings
+from progressive.program.execution import Execution, Value
+
+REFERENCE = re.compile(r"\[ *(?:step *(?P<step>\d{1,6})|answer) *\]", re.IGNORECASE)
+ANSWER = "[answer]"
+# The `source` of a step that shows the program's result, rounded as the question asks.
+RESULT = 0
+
+
+def reference_to(number: int) -> str:
+    return f"[step {number}]"
+
+
+@dataclass(frozen=True)
+class ScriptStep:
+    """`source` counts the trace's steps from 1. A step that is written by hand has none."""
+
+    words: str
+    source: int | None = None
+
+
+@dataclass(frozen=True)
+class Script:
+    """`[step 3]` stands for the value of the third of these steps, and `[answer]` for the answer."""
+
+    steps: tuple[ScriptStep, ...] = ()
+    conclusion: str = ""
+    hints: tuple[str, ...] = ()
+    format: Literal[1] = 1
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return (*(step.words for step in self.steps), self.conclusion, *self.hints)
+
+
+@dataclass(frozen=True)
+class Basis:
+    """What a script is about. `answer` is the result as rounded. One by hand has no `execution`."""
+
+    question: str
+    key: str
+    marking: MarkingSettings
+    program: str = ""
+    execution: Execution | None = None
+    answer: Value | None = None

@@ -1,0 +1,42 @@
+from django.template.loader import render_to_string
+
+from notebooks_app.actions.questions import edit_question
+from notebooks_app.actions.solutions import publish_all, withdraw
+from notebooks_app.drafts import Draft
+from notebooks_app.models import Question
+from notebooks_app.solutions import selectors
+from tests.authoring import approved, published
+
+PROGRAM = "// Six sevens\nconst answer = 6 * 7;"
+
+
+def state():
+    return selectors.with_solution_state(Question.objects.all()).get().solution_state
+
+
+def test_a_solution_goes_from_draft_to_published_and_an_edit_of_the_question_outdates_it(
+    teacher, notebook, question
+):
+    assert state() == "none"
+    approved(teacher, question, PROGRAM)
+    assert state() == "draft"
+    assert publish_all(teacher, notebook).published == [question]
+    assert state() == "published"
+    edit_question(question, Draft("What is 6 × 7?"), notebook)
+    question = Question.objects.get()
+    assert (state(), selectors.verified_version(question)) == ("outdated", None)
+    approved(teacher, question, PROGRAM)
+    assert state() == "draft"
+    assert publish_all(teacher, notebook).published == [question]
+    withdraw(question)
+    assert (state(), selectors.verified(Question.objects.all()).count()) == ("draft", 0)
+
+
+def test_a_verified_question_is_shown_in_one_query(teacher, question, django_assert_num_queries):
+    published(teacher, question, PROGRAM)
+    with django_assert_num_queries(1):
+        version = selectors.verified_version(selectors.verified(Question.objects.all()).get())
+        page = render_to_string("solutions/worked.html", {"worked": version.worked, "anchor": "q7"})
+        assert version.key == "42"
+    assert '<span class="cited">42</span><a class="step-badge" href="#q7-step-1">' in page
+    assert 'id="q7-step-1"' in page
