@@ -4,6 +4,8 @@ from tutor.classroom.models import Classroom, Work
 from tutor.pages import live
 
 REMARK_TASK = "remark"
+MESSAGE_TASK = "message"
+OWN_QUESTION_TASK = "own-question"
 # On a teacher's pages: the count of what waits for them.
 INBOX = "inbox"
 # On a student's pages: whatever the teacher or a job may have changed.

@@ -1,5 +1,3 @@
-import uuid
-
 from django.db import models
 
 from notebooks_app.models import QuestionVersion
@@ -12,20 +10,21 @@ class Attempt(models.Model):
 
     work = models.ForeignKey(Work, models.CASCADE, related_name="attempts")
     version = models.ForeignKey(QuestionVersion, models.CASCADE, related_name="attempts")
-    token = models.UUIDField(default=uuid.uuid4, help_text="From the form, so that a resend costs no try.")
     created = models.DateTimeField(auto_now_add=True)
 
     text = models.TextField()
     value = models.TextField(blank=True, help_text="The same for answers of equal value, as 1/2 and 0.5.")
     verdict = models.CharField(max_length=20)
     reason = models.TextField(blank=True)
+    after_solution = models.BooleanField(
+        default=False, help_text="The student had seen some of the worked solution, or been told the answer."
+    )
 
     override = models.CharField(max_length=20, blank=True)
     comment = models.TextField(blank=True, help_text="What the teacher told the student with their mark.")
 
     class Meta:
         ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["work", "token"], name="one_attempt_for_each_token")]
 
     def __str__(self) -> str:
         return self.text

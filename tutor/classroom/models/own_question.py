@@ -21,6 +21,7 @@ class OwnQuestion(models.Model):
     status = models.CharField(max_length=20, choices=Status, default=Status.SOLVING)
     reason = models.TextField(blank=True)
     state = models.JSONField(null=True, help_text="The loop's state.")
+    worked = models.JSONField(null=True, help_text="The steps that the student is shown.")
     answer = models.TextField(blank=True, help_text="As the student saw it.")
 
     class Meta:

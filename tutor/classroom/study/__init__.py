@@ -1,0 +1,1 @@
+"""What the student's side needs besides its views, actions and selectors."""
