@@ -7,12 +7,14 @@ REJECTED = "rejected"
 
 
 def failed_rounds(state: State) -> list[Round]:
-    """Each round that a later one corrected, and the last round of a failed run."""
+    """Each round that a later one corrected or that a teacher edited, and the last round of a failed run."""
     ending = state.rounds[-1] if state.status is Status.FAILED else None
     return [
         round
         for round in state.rounds
-        if round is ending or (correction(state, round) and failure_kind(round) != ErrorKind.CUT_OFF)
+        if round is ending
+        or (round.judgment and round.judgment.edit)
+        or (correction(state, round) and failure_kind(round) != ErrorKind.CUT_OFF)
     ]
 
 

@@ -2,6 +2,7 @@
 
 from progressive.backends.base import Message
 from progressive.loop import FeedbackMode, Judge, Round, State
+from progressive.program.editing import StepEdit
 from progressive.prompts import phrase, solve_messages
 from progressive.reasoning import without_reasoning
 
@@ -12,7 +13,8 @@ _CUT_OFF_CHARS = 600
 def next_prompt(state: State, question: str, *, decimal_comma: bool = False) -> tuple[Message, ...]:
     """Takes the question's text alone: nothing of the key can reach the model from here."""
     opening = solve_messages(question, decimal_comma=decimal_comma)
-    if not state.rounds:
+    # After an edit the model starts afresh: shown its old program, it would copy the mistake.
+    if not state.rounds or _new_edit(state):
         return opening
     last = state.rounds[-1]
     said = without_reasoning(last.reply.text)
@@ -21,6 +23,28 @@ def next_prompt(state: State, question: str, *, decimal_comma: bool = False) -> 
     lines = [*_complaints(state), phrase("feedback.again", question=opening[-1].content)]
     # Some servers refuse a message with no content.
     return (*last.prompt, Message("assistant", said or "..."), Message("user", "\n".join(lines)))
+
+
+def next_edit(state: State) -> StepEdit | None:
+    """The edit that the next program continues. It holds through repairs, unless the fault lies above it."""
+    if not state.rounds:
+        return state.edit
+    if edit := _new_edit(state):
+        return edit
+    last = state.rounds[-1]
+    if not (last.edit and last.execution) or (last.judgment and last.judgment.judge is Judge.TEACHER):
+        return None
+    faults = [last.execution.error] if last.execution.error else last.failed_checks
+    kept_lines = last.edit.opening.count("\n")
+    return None if any(fault.line and fault.line < kept_lines for fault in faults) else last.edit
+
+
+def _new_edit(state: State) -> StepEdit | None:
+    standing = state.standing
+    if not (standing and standing.judgment):
+        return None
+    edit = standing.judgment.edit
+    return None if any(round.edit == edit for round in state.rounds[standing.number :]) else edit
 
 
 def _complaints(state: State) -> list[str]:

@@ -10,6 +10,7 @@
     MARKING, UNJUDGED --Judged--> SOLVED   accepted
                                   GENERATING   rejected, H left
                                   FAILED       rejected, none left
+    SOLVED by the key --Judged--> the same, if a teacher rejects it
     any working state --Paused--> PAUSED;  any unfinished state --Stopped--> STOPPED
     PAUSED, STOPPED --Resumed--> where the run was
 
@@ -20,6 +21,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from progressive.backends.base import Message, Reply
+from progressive.program.editing import StepEdit
 from progressive.program.execution import Execution, Finding, Value
 
 DEFAULT_R = 3
@@ -73,14 +75,21 @@ class Rules:
 
 @dataclass(frozen=True)
 class Judgment:
+    """A teacher can reject by an `edit`. `key_agreed` says that they overruled the key's acceptance."""
+
     accepted: bool
     judge: Judge
     reason: str = ""
+    edit: StepEdit | None = None
+    key_agreed: bool = False
 
 
 @dataclass(frozen=True)
 class Round:
-    """One program. `answer` is the execution's answer, rounded where the question asks for that."""
+    """One program. `answer` is the execution's answer, rounded where the question asks for that.
+
+    With an `edit`, the model was given that edit's opening to continue.
+    """
 
     number: int
     prompt: tuple[Message, ...]
@@ -89,6 +98,7 @@ class Round:
     execution: Execution | None = None
     answer: Value | None = None
     judgment: Judgment | None = None
+    edit: StepEdit | None = None
 
     @property
     def ran(self) -> bool:
@@ -117,12 +127,16 @@ class Round:
 
 @dataclass(frozen=True)
 class State:
-    """`reason` says why the run is paused, or why the key left the judgment to a teacher."""
+    """`reason` says why the run is paused, or why the key left the judgment to a teacher.
+
+    A run with an `edit` starts from a step that a teacher rewrote in another run's program.
+    """
 
     rules: Rules
     status: Status = Status.GENERATING
     rounds: tuple[Round, ...] = ()
     reason: str = ""
+    edit: StepEdit | None = None
 
     @property
     def effect(self) -> Effect | None:
@@ -159,6 +173,13 @@ class State:
         return next((round for round in reversed(self.rounds) if round.ran), None)
 
     @property
+    def awaits_teacher(self) -> Round | None:
+        """The round that a teacher can still reject: one that is unjudged, or that only the key accepted."""
+        round = self.standing
+        by_key = round and round.judgment and round.judgment.judge is Judge.KEY
+        return round if self.status is Status.UNJUDGED or (self.status is Status.SOLVED and by_key) else None
+
+    @property
     def ended(self) -> bool:
         return self.status in {Status.SOLVED, Status.FAILED}
 
@@ -168,6 +189,7 @@ class Generated:
     prompt: tuple[Message, ...]
     reply: Reply
     program: str
+    edit: StepEdit | None = None
 
 
 @dataclass(frozen=True)
@@ -223,8 +245,8 @@ def given_program(program: str, judge: Judge) -> State:
 def advance(state: State, event: Event) -> State:
     standing = state.standing
     match state.status, event:
-        case Status.GENERATING, Generated(prompt, reply, program):
-            new = Round(len(state.rounds) + 1, prompt, reply, program)
+        case Status.GENERATING, Generated(prompt, reply, program, edit):
+            new = Round(len(state.rounds) + 1, prompt, reply, program, edit=edit)
             return _settle(replace(state, rounds=(*state.rounds, new)))
         case Status.READY, Released(number) if number == len(state.rounds):
             return replace(state, status=Status.EXECUTING)
@@ -232,6 +254,10 @@ def advance(state: State, event: Event) -> State:
             return _settle(_with_round(state, replace(state.rounds[-1], execution=execution, answer=answer)))
         case Status.MARKING | Status.UNJUDGED, Judged(n, judgment) if standing and n == standing.number:
             return _settle(_with_round(state, replace(standing, judgment=judgment)))
+        case Status.SOLVED, Judged(n, Judgment(False, Judge.TEACHER) as judgment) if (
+            standing and state.awaits_teacher and n == standing.number
+        ):
+            return _settle(_with_round(state, replace(standing, judgment=replace(judgment, key_agreed=True))))
         case Status.MARKING, Deferred(reason):
             return replace(state, status=Status.UNJUDGED, reason=reason)
         case _, Paused(reason) if state.effect:

@@ -4,14 +4,15 @@ from dataclasses import dataclass, field, replace
 
 from progressive import loop
 from progressive.backends.base import Backend, Listener, Message, ModelUnavailable, Reply, Request
-from progressive.feedback import next_prompt
+from progressive.feedback import next_edit, next_prompt
 from progressive.limits import QUESTION_CHARS
 from progressive.loop import Effect, Event, Judge, Judgment, State
 from progressive.marking import Mark, MarkingSettings, Verdict, mark_result, propose_rounding, round_result
 from progressive.program.checks import check_program
+from progressive.program.editing import continued
 from progressive.program.execution import ErrorKind, Execution, ProgramError
 from progressive.program.extract import extract_program
-from progressive.prompts import phrase
+from progressive.prompts import phrase, reply_opening
 from progressive.question_numbers import with_decimal_points
 from progressive.sandbox import shared_sandbox
 
@@ -62,7 +63,13 @@ def perform(state: State, problem: Problem, backend: Backend | None, listener: L
 def _generate(state: State, problem: Problem, backend: Backend, listener: Listener) -> loop.Generated:
     prompt = next_prompt(state, problem.text, decimal_comma=problem.marking.decimal_comma)
     stuck = len({round.program for round in state.rounds}) < len(state.rounds)
-    request = Request(prompt, temperature=_TEMPERATURE_WHEN_STUCK if stuck else 0.0, wants_program=True)
+    edit = next_edit(state)
+    request = Request(
+        prompt,
+        temperature=_TEMPERATURE_WHEN_STUCK if stuck else 0.0,
+        prefix=reply_opening(edit.opening) if edit else "",
+        wants_program=True,
+    )
     reply = backend.generate(request, listener)
     program = extract_program(reply.text, cut_off=reply.cut_off)
     if program is None and reply.cut_off:
@@ -71,7 +78,9 @@ def _generate(state: State, problem: Problem, backend: Backend, listener: Listen
         retry = replace(request, messages=prompt, max_tokens=2 * backend.reply_tokens)
         reply = _with_cost_of(reply, backend.generate(retry, listener))
         program = extract_program(reply.text, cut_off=reply.cut_off)
-    return loop.Generated(prompt, reply, program or "")
+    if edit and program:
+        program = continued(edit, program)
+    return loop.Generated(prompt, reply, program or "", edit)
 
 
 def _with_cost_of(wasted: Reply, reply: Reply) -> Reply:
@@ -99,7 +108,7 @@ def _execute(round: loop.Round, problem: Problem) -> loop.Executed:
         return loop.Executed(execution, None)
     question = with_decimal_points(problem.text) if problem.marking.decimal_comma else problem.text
     findings = check_program(question, round.program, execution, sandbox)
-    execution = replace(execution, findings=tuple(dict.fromkeys((*execution.findings, *findings))))
+    execution = replace(execution, findings=tuple(dict.fromkeys(findings)))
     assert execution.answer is not None
     return loop.Executed(execution, round_result(execution.answer, problem.marking))
 

@@ -32,6 +32,18 @@ def comment_on(statement: Node, label: str) -> str:
 
     One at the end that only gives a unit is added to the label: "Price (dollars)".
     """
+    beside = [
+        node
+        for node in (statement.children[-1], statement.next_sibling)
+        if node and node.type == "comment" and node.start_point[0] == statement.end_point[0]
+    ]
+    if words := _plain(comments_above(statement)):
+        return words
+    words = _plain(beside[:1])
+    return f"{label} ({words})" if _ASIDE.fullmatch(words) else words
+
+
+def comments_above(statement: Node) -> list[Node]:
     above: list[Node] = []
     node = statement.prev_sibling
     while node and node.type == "comment" and not _follows_code(node):
@@ -39,15 +51,7 @@ def comment_on(statement: Node, label: str) -> str:
             break
         above.insert(0, node)
         node = node.prev_sibling
-    beside = [
-        node
-        for node in (statement.children[-1], statement.next_sibling)
-        if node and node.type == "comment" and node.start_point[0] == statement.end_point[0]
-    ]
-    if words := _plain(above):
-        return words
-    words = _plain(beside[:1])
-    return f"{label} ({words})" if _ASIDE.fullmatch(words) else words
+    return above
 
 
 def _follows_code(comment: Node) -> bool:

@@ -39,6 +39,11 @@ def fenced(program: str) -> str:
     return f"{fence}javascript\n{program.strip()}\n{fence}"
 
 
+def reply_opening(code: str) -> str:
+    """A half-written reply that stops after this code."""
+    return f"```javascript\n{code}"
+
+
 def with_plain_numbers(question: str, *, decimal_comma: bool = False) -> str:
     """Repeat the question's numbers without separators, which small models otherwise miscopy."""
     numbers = plain_numbers(question, decimal_comma=decimal_comma)

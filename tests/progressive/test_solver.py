@@ -9,6 +9,7 @@ from progressive import loop
 from progressive.backends.base import Listener
 from progressive.backends.config import ModelConfig, open_backend
 from progressive.loop import FeedbackMode, Judge, Rules, State
+from progressive.program.editing import edit_step, outline
 from progressive.prompts import solve_messages, with_plain_numbers
 from progressive.solver import Problem, drive
 from tests.provider import Refuse, Stream
@@ -161,3 +162,33 @@ def test_algebra_functions_follow_the_common_opening_where_they_may_be_needed(qu
     messages, opening = solve_messages(question), solve_messages("")[:-1]
     assert messages[: len(opening)] == opening
     assert any("standardDeviation" in message.content for message in messages) == offered
+
+
+TWO_STEPS = fence("// Six\nconst six = 6;\n// Add seven\nconst answer = six + 7;")
+
+
+def edited(state, words="Multiply by seven"):
+    round = state.standing
+    edit = edit_step(round.program, outline(round.program, round.execution)[1], words)
+    return loop.advance(state, loop.Judged(round.number, loop.Judgment(False, Judge.TEACHER, edit=edit)))
+
+
+def test_edited_step_is_continued_afresh_and_counts_as_a_rejection(solve, provider):
+    state = solve("const answer = six * 7;\n```", state=edited(solve(TWO_STEPS)))
+    assert state.standing.program == "// Six\nconst six = 6;\n// Multiply by seven\nconst answer = six * 7;"
+    assert (state.h, state.rejections, state.standing.edit.was) == (1, 1, "Add seven")
+    assert "six + 7" not in json.dumps(provider.requests[-1])
+
+
+def test_edit_holds_through_the_repair_of_an_error_below_it(solve):
+    state = edited(solve(TWO_STEPS))
+    state = solve("const answer = six * seven;\n```", "const answer = six * 7;\n```", state=state)
+    assert "// Multiply by seven\n" in state.standing.program
+    assert (state.r, state.standing.answer.text) == (2, "42")
+
+
+def test_teacher_can_overrule_the_keys_acceptance_once(solve):
+    state = edited(solve(TWO_STEPS, key="13"))
+    assert (state.status, state.rounds[0].judgment.key_agreed) == (loop.Status.GENERATING, True)
+    with pytest.raises(loop.IllegalStep):
+        edited(state)

@@ -41,7 +41,7 @@ def with_standing(questions: QuerySet[Question]) -> QuerySet[Question]:
     A teacher's own edit that came to nothing says nothing about the question, so it is passed over.
     """
     latest = Run.objects.filter(
-        Q(by_hand=False) | Q(status__in=[Status.SOLVED, Status.UNJUDGED]),
+        ~Q(origin=Run.Origin.PROGRAM_EDIT) | Q(status__in=[Status.SOLVED, Status.UNJUDGED]),
         question=OuterRef("pk"),
         version__number=OuterRef("version"),
     ).order_by("-pk")[:1]

@@ -29,7 +29,9 @@ def rules_of(user: User) -> Rules:
 def start_run(user: User | None, question: Question, rules: Rules) -> Run:
     """While the model is at work on this wording, a second request gets the same run."""
     question = _locked(question)
-    working = question.runs.filter(by_hand=False, version__number=question.version, status__in=loop.EFFECTS)
+    working = question.runs.filter(
+        origin=Run.Origin.MODEL, version__number=question.version, status__in=loop.EFFECTS
+    )
     return working.first() or _create(user, question, State(replace(rules, judge=_judge_of(question))))
 
 
@@ -42,7 +44,7 @@ def solve_typed_question(user: User | None, notebook: Notebook, draft: Draft, ru
 def run_edited_program(user: User, original: Round, program: str) -> Run:
     question = _locked(original.run.question)
     state = loop.given_program(program, _judge_of(question))
-    return _create(user, question, state, by_hand=True, edited_from=original)
+    return _create(user, question, state, origin=Run.Origin.PROGRAM_EDIT, edited_from=original)
 
 
 def execute_round(round: Round) -> None:
@@ -137,7 +139,7 @@ def _store(run: Run, stored: tuple[loop.Round, ...], state: State, user: User | 
         if round not in stored:
             _store_round(run, round, user)
     run.status, run.reason = state.status, state.reason
-    if not run.by_hand:
+    if run.scored:
         run.prog, run.vprog = score.prog(state), score.vprog(state)
         queue_failures(run, state)
     run.save()

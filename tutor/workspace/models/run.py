@@ -4,26 +4,41 @@ from functools import cached_property
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from notebooks_app.models import Question, QuestionVersion
 from progressive import loop
 from progressive.backends.base import Message, Reply
 from progressive.marking import MarkingSettings
+from progressive.program.editing import StepEdit
 from progressive.program.execution import Execution, Value
 from progressive.records import from_json
 from progressive.solver import Problem
+from tutor.workspace.doubts import Doubt
+from tutor.workspace.models.batch import Batch
 
 
 class Run(models.Model):
     """Solves one version of one question, under rules that are frozen when it starts."""
 
+    class Origin(models.TextChoices):
+        """Only a run that is all the model's own has a score."""
+
+        MODEL = "model", _("Run")
+        STEP_EDIT = "step_edit", _("Run from your edited step")
+        PROGRAM_EDIT = "program_edit", _("Your edited program")
+        RECHECK = "recheck", _("The same program, checked again")
+
     question = models.ForeignKey(Question, models.CASCADE, related_name="runs")
     version = models.ForeignKey(QuestionVersion, models.CASCADE, related_name="runs")
     started_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="runs")
     created = models.DateTimeField(auto_now_add=True)
-    by_hand = models.BooleanField(default=False, help_text="A teacher wrote the program, so it has no score.")
+    origin = models.CharField(max_length=20, choices=Origin, default=Origin.MODEL)
     edited_from = models.ForeignKey("Round", models.SET_NULL, null=True, related_name="edits")
+    edit = models.JSONField(null=True, help_text="The rewritten step that it starts from.")
+    batch = models.ForeignKey(Batch, models.SET_NULL, null=True, related_name="runs")
 
+    asked = models.TextField(blank=True, help_text="What the model reads, where that is more than the text.")
     rules = models.JSONField()
     marking = models.JSONField()
     # Frozen with the first round, so that a run which paused on a wrong setting can go on after the fix.
@@ -36,6 +51,7 @@ class Run(models.Model):
     # Copies of what the rounds give, for lists and reports.
     prog = models.FloatField(null=True)
     vprog = models.FloatField(null=True)
+    doubt = models.PositiveSmallIntegerField(choices=Doubt, default=Doubt.WORKING)
 
     class Meta:
         ordering = ["pk"]
@@ -46,15 +62,29 @@ class Run(models.Model):
     @cached_property
     def state(self) -> loop.State:
         rounds = tuple(round.record for round in self.rounds.all())
-        return loop.State(from_json(loop.Rules, self.rules), loop.Status(self.status), rounds, self.reason)
+        rules, edit = from_json(loop.Rules, self.rules), self.edit and from_json(StepEdit, self.edit)
+        return loop.State(rules, loop.Status(self.status), rounds, self.reason, edit)
+
+    @property
+    def scored(self) -> bool:
+        return self.origin == self.Origin.MODEL
+
+    @property
+    def uses_model(self) -> bool:
+        return self.origin in {self.Origin.MODEL, self.Origin.STEP_EDIT}
 
     @property
     def problem(self) -> Problem:
-        return Problem(self.version.text, self.version.key, from_json(MarkingSettings, self.marking))
+        return Problem(
+            self.asked or self.version.text, self.version.key, from_json(MarkingSettings, self.marking)
+        )
 
 
 class Round(models.Model):
-    """Append-only: the execution and the judgment are each filled in once, and nothing is rewritten."""
+    """Append-only: the execution and the judgment are each filled in once.
+
+    The one exception is a teacher's rejection of what the key accepted, which records that the key agreed.
+    """
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="rounds")
     number = models.PositiveSmallIntegerField()
@@ -65,6 +95,7 @@ class Round(models.Model):
     program = models.TextField(blank=True)
     execution = models.JSONField(null=True)
     answer = models.JSONField(null=True)
+    edit = models.JSONField(null=True)
 
     judgment = models.JSONField(null=True)
     judged_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
@@ -87,4 +118,5 @@ class Round(models.Model):
             execution=self.execution and from_json(Execution, self.execution),
             answer=self.answer and from_json(Value, self.answer),
             judgment=self.judgment and from_json(loop.Judgment, self.judgment),
+            edit=self.edit and from_json(StepEdit, self.edit),
         )

@@ -1,0 +1,51 @@
+"""How much a run needs a teacher's eye, and which of its rounds they should see."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from progressive.loop import Judge, Round, State, Status
+
+
+class Doubt(models.IntegerChoices):
+    """The review queue puts the highest first. The numbers are stored."""
+
+    WORKING = 0, _("Not finished")
+    BY_HAND = 10, _("To write by hand")
+    NONE = 20, _("Agrees with the key")
+    NO_KEY = 30, _("No key to check it")
+    RETRIED = 40, _("Agrees after another try")
+    WARNING = 60, _("Has a warning")
+    FAILED = 70, _("No answer")
+    UNDECIDED = 80, _("The key cannot decide")
+    DISAGREES = 90, _("Disagrees with the key")
+
+
+def doubt_of(state: State) -> Doubt:
+    round = round_to_review(state)
+    if round is None:
+        return Doubt.WORKING
+    if state.status is Status.FAILED:
+        return Doubt.DISAGREES if rejected_by_key(round) else Doubt.FAILED
+    if state.reason:
+        return Doubt.UNDECIDED
+    if round.execution and round.execution.findings:
+        return Doubt.WARNING
+    if state.rules.judge is Judge.TEACHER:
+        return Doubt.NO_KEY
+    # A model that is told "wrong" until it meets the key can get there by luck.
+    return Doubt.RETRIED if any(map(rejected_by_key, state.rounds)) else Doubt.NONE
+
+
+def round_to_review(state: State) -> Round | None:
+    """Of a failed run, its first sound answer since the teacher last spoke: the later ones are guesses."""
+    if state.status in {Status.UNJUDGED, Status.SOLVED}:
+        return state.standing
+    if state.status is not Status.FAILED:
+        return None
+    spoke = max((r.number for r in state.rounds if r.rejected and not rejected_by_key(r)), default=0)
+    answered = [round for round in state.rounds[spoke:] if round.ran]
+    return next((round for round in answered if not round.faulty), None) or [state.rounds[-1], *answered][-1]
+
+
+def rejected_by_key(round: Round) -> bool:
+    return round.judgment is not None and round.rejected and round.judgment.judge is Judge.KEY
