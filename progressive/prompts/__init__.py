@@ -71,6 +71,11 @@ def direct_messages(question: str) -> tuple[Message, ...]:
     return (*messages, Message("user", with_plain_numbers(question)))
 
 
+def arithmetic_examples() -> list[tuple[str, str]]:
+    """Each question, with its program."""
+    return [(example["question"], example["program"]) for example in _examples("")]
+
+
 def _examples(question: str) -> list[dict[str, str]]:
     """A small model that is shown the algebra functions misuses them on plain word problems."""
     table = _table("examples.toml")

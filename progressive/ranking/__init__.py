@@ -1,0 +1,1 @@
+"""Choosing among several programs for one question. `docs/methods.md` defines each ranker."""

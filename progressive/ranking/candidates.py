@@ -1,0 +1,100 @@
+"""The programs of one round, and how far they agree. These records are stored with the round."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from progressive.program.execution import Execution, Value
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A program that was written `count` times.
+
+    `answer` is rounded as the question asks. `score` is a logarithm, and None where the ranker gave none.
+    """
+
+    program: str
+    execution: Execution
+    answer: Value | None = None
+    count: int = 1
+    score: float | None = None
+
+    @property
+    def result(self) -> str | None:
+        return self.answer.text if self.answer else None
+
+    @property
+    def sound(self) -> bool:
+        """Whether it ran and failed no check."""
+        return self.answer is not None and not any(f.goes_to_model for f in self.execution.findings)
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """`count` of `total` programs give `result`."""
+
+    count: int
+    total: int
+    result: str | None
+
+    @property
+    def share(self) -> float:
+        return self.count / self.total
+
+    def __str__(self) -> str:
+        if self.result is None:
+            return f"The chosen program of {self.total} did not run"
+        return f"{self.count} of {self.total} programs {'gives' if self.count == 1 else 'give'} {self.result}"
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """`candidates` are in the order of writing. `notice` names a model that stood in to score them."""
+
+    candidates: tuple[Candidate, ...]
+    chosen: int
+    notice: str = ""
+
+    @property
+    def winner(self) -> Candidate:
+        return self.candidates[self.chosen]
+
+    @property
+    def others(self) -> tuple[Candidate, ...]:
+        return self.candidates[: self.chosen] + self.candidates[self.chosen + 1 :]
+
+    @property
+    def agreement(self) -> Agreement:
+        result = self.winner.result
+        count = sum(one.count for one in self.candidates if one.result == result) if result else 0
+        return Agreement(count, sum(one.count for one in self.candidates), result)
+
+
+def same_text(program: str) -> str:
+    """Two programs are duplicates if this is equal for both."""
+    return "\n".join(line.strip() for line in program.split("\n") if line.strip())
+
+
+def contenders(candidates: Sequence[Candidate]) -> list[int]:
+    """Which may win: those that ran and failed no check, or else those that ran."""
+    sound = [index for index, one in enumerate(candidates) if one.sound]
+    return sound or [index for index, one in enumerate(candidates) if one.answer]
+
+
+def votes(candidates: Iterable[Candidate]) -> Counter[str | None]:
+    """In the order in which the results first appear."""
+    tally = Counter[str | None]()
+    for one in candidates:
+        tally[one.result] += one.count
+    return tally
+
+
+def samples_to_settle(candidates: Sequence[Candidate], left: int) -> int:
+    """The fewest of the `left` samples that could settle the vote. 0 once none of them can change it."""
+    tally = list(votes(one for one in candidates if one.sound).values()) or [0]
+    leader = tally.index(max(tally))
+    # A tie goes to the result that came first, so an earlier rival needs only to draw level.
+    rival = max([0, *(count + 1 for count in tally[:leader]), *tally[leader + 1 :]])
+    gap = rival + left - tally[leader]
+    return min(left, max(0, -(-gap // 2)))

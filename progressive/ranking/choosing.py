@@ -1,0 +1,39 @@
+"""Gathers a round's candidates and has a ranker choose."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from progressive.ranking.candidates import Candidate, Ranking, contenders, same_text, samples_to_settle, votes
+from progressive.ranking.contest import Contest, Ranker
+
+
+def with_programs(
+    candidates: Sequence[Candidate], programs: Iterable[str], run: Callable[[str], Candidate]
+) -> tuple[Candidate, ...]:
+    """A duplicate is counted, and not run again."""
+    known = {same_text(one.program): one for one in candidates}
+    for program in programs:
+        old = known.get(text := same_text(program))
+        known[text] = replace(old, count=old.count + 1) if old else run(program)
+    return tuple(known.values())
+
+
+def samples_wanted(ranker: Ranker, candidates: Sequence[Candidate], most: int) -> int:
+    """How many more to draw before looking again."""
+    left = most - sum(one.count for one in candidates)
+    return samples_to_settle(candidates, left) if ranker.stops_early else left
+
+
+def choose(ranker: Ranker, contest: Contest) -> Ranking:
+    candidates = list(contest.candidates)
+    indexes = contenders(candidates)
+    if ranker.score is None or not indexes:
+        return Ranking(contest.candidates, 0)
+    running = tuple(candidates[index] for index in indexes)
+    if len(votes(running)) == 1:
+        # No score could change the result, and scoring is slow.
+        return Ranking(contest.candidates, indexes[0])
+    scores = dict(zip(indexes, ranker.score(replace(contest, candidates=running)), strict=True))
+    for index, score in scores.items():
+        candidates[index] = replace(candidates[index], score=score)
+    return Ranking(tuple(candidates), max(scores, key=scores.__getitem__))

@@ -1,0 +1,15 @@
+"""One module for each ranker. To add one, write its module and list it here."""
+
+from progressive.ranking.rankers import first, lever, likelihood, reviewer, rsa, vote
+
+RANKERS = {
+    ranker.name: ranker
+    for ranker in (
+        first.RANKER,
+        likelihood.RANKER,
+        vote.RANKER,
+        reviewer.RANKER,
+        rsa.RANKER,
+        lever.RANKER,
+    )
+}

@@ -1,0 +1,5 @@
+"""P(program | question)."""
+
+from progressive.ranking.contest import Contest, Ranker
+
+RANKER = Ranker("likelihood", Contest.likelihoods, needs_scorer=True)

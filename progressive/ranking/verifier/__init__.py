@@ -1,0 +1,1 @@
+"""LEVER's verifier: a small text classifier. Only `network` and `training` import torch."""
