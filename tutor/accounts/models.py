@@ -22,6 +22,9 @@ class User(AbstractBaseUser):
     name = models.CharField(_("your name"), max_length=150)
     is_administrator = models.BooleanField(default=False)
     is_student = models.BooleanField(default=False)
+    slip_seed = models.CharField(
+        max_length=32, blank=True, default="", help_text="Set while a student has the password on their slip."
+    )
     is_active = models.BooleanField(default=True)
     joined = models.DateTimeField(auto_now_add=True)
 
@@ -48,6 +51,11 @@ class User(AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.name
+
+    def set_password(self, raw_password: str | None) -> None:
+        # Strengthening a hash comes this way too, but saves only the password.
+        super().set_password(raw_password)
+        self.slip_seed = ""
 
     @property
     def home(self) -> str:

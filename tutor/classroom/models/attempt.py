@@ -19,6 +19,7 @@ class Attempt(models.Model):
     after_solution = models.BooleanField(
         default=False, help_text="The student had seen some of the worked solution, or been told the answer."
     )
+    stale = models.BooleanField(default=False, help_text="It is yet to be marked against a corrected key.")
 
     override = models.CharField(max_length=20, blank=True)
     comment = models.TextField(blank=True, help_text="What the teacher told the student with their mark.")
