@@ -1,6 +1,8 @@
 from django.conf import settings
 from django.db import models
 
+from progressive.records import from_json
+from progressive.solutions.worked import Worked
 from tutor.classroom.models.classroom import Classroom
 
 
@@ -29,3 +31,7 @@ class OwnQuestion(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def shown(self) -> Worked | None:
+        return from_json(Worked, self.worked) if self.worked else None

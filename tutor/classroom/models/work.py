@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.db import models
 
+from notebooks_app.models import SolutionVersion
 from tutor.classroom.models.assignment import AssignedQuestion
 
 
@@ -11,6 +12,10 @@ class Work(models.Model):
     student = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="works")
     practice = models.PositiveIntegerField(default=0)
     variant = models.JSONField(null=True, help_text="Its own numbers, with at least their `text` and `key`.")
+    seed = models.CharField(max_length=32, blank=True, help_text="What the variant was drawn with.")
+    solution = models.ForeignKey(
+        SolutionVersion, models.SET_NULL, null=True, related_name="+", help_text="What it was made from."
+    )
 
     hints_opened = models.PositiveSmallIntegerField(default=0)
     steps_opened = models.PositiveSmallIntegerField(default=0)
