@@ -4,6 +4,7 @@ from progressive.loop import Round, State, Status
 from progressive.program.execution import ErrorKind
 
 REJECTED = "rejected"
+REVISED = "revised"
 
 
 def failed_rounds(state: State) -> list[Round]:
@@ -22,6 +23,9 @@ def correction(state: State, round: Round) -> Round | None:
     """The later round that was accepted; else, for an error, one that ran and is not known to be wrong."""
     later = state.rounds[round.number :]
     accepted = (other for other in later if other.judgment and other.judgment.accepted)
+    if round.revised:
+        # The model's own word does not show that its first program was wrong.
+        return next((other for other in accepted if other.answer != round.answer), None)
     repaired = (
         other for other in later if round.faulty and other.ran and not (other.faulty or other.rejected)
     )
@@ -29,9 +33,9 @@ def correction(state: State, round: Round) -> Round | None:
 
 
 def failure_kind(round: Round) -> str:
-    """An `ErrorKind`, a `FindingKind` or `rejected`."""
+    """An `ErrorKind`, a `FindingKind`, `revised` or `rejected`."""
     if round.execution and round.execution.error:
         return round.execution.error.kind.value
     if round.failed_checks:
         return round.failed_checks[0].kind.value
-    return REJECTED
+    return REVISED if round.revised else REJECTED

@@ -1,28 +1,64 @@
 """The conversation for a run's next round: all that came before, and what was wrong with it."""
 
 from progressive.backends.base import Message
+from progressive.examples import same_question
 from progressive.loop import FeedbackMode, Judge, Round, State
+from progressive.problem import Problem
 from progressive.program.editing import StepEdit
 from progressive.prompts import phrase, solve_messages
 from progressive.reasoning import without_reasoning
 
 # A reply that rambled until it was cut off would crowd a small model's context, and invite more of it.
 _CUT_OFF_CHARS = 600
+_VALUE_CHARS = 200
+_TRACE_STEPS = 40
 
 
-def next_prompt(state: State, question: str, *, decimal_comma: bool = False) -> tuple[Message, ...]:
-    """Takes the question's text alone: nothing of the key can reach the model from here."""
-    opening = solve_messages(question, decimal_comma=decimal_comma)
+def opening(problem: Problem) -> tuple[Message, ...]:
+    """All that this module takes from the problem. Nothing of the key can reach the model from here."""
+    examples = [solved for solved in problem.examples if not same_question(solved.question, problem.text)]
+    return solve_messages(problem.text, decimal_comma=problem.marking.decimal_comma, approved=examples)
+
+
+def next_prompt(state: State, problem: Problem) -> tuple[Message, ...]:
     # After an edit the model starts afresh: shown its old program, it would copy the mistake.
     if not state.rounds or _new_edit(state):
-        return opening
+        return opening(problem)
+    # A reply that continues an edited step starts inside its program, and has no room to explain.
+    explains = state.rules.feedback.explains and next_edit(state) is None
+    ask = "feedback.explain_again" if explains else "feedback.again"
+    return _following(state, _complaints(state), phrase(ask, question=opening(problem)[-1].content))
+
+
+def review_prompt(state: State, problem: Problem) -> tuple[Message, ...]:
+    """Asks the model to accept or revise its last program."""
+    last = state.rounds[-1]
+    assert last.answer is not None
+    assert last.execution is not None
+    facts = [phrase("feedback.result", answer=last.answer.text[:_VALUE_CHARS])]
+    facts += [finding.message for finding in last.execution.findings]
+    return _following(state, facts, phrase("feedback.review", question=opening(problem)[-1].content))
+
+
+def _following(state: State, facts: list[str], ask: str) -> tuple[Message, ...]:
     last = state.rounds[-1]
     said = without_reasoning(last.reply.text)
     if last.reply.cut_off and not last.program:
         said = said[:_CUT_OFF_CHARS]
-    lines = [*_complaints(state), phrase("feedback.again", question=opening[-1].content)]
+    trace = _trace(last) if state.rules.feedback is FeedbackMode.TRACE else []
     # Some servers refuse a message with no content.
-    return (*last.prompt, Message("assistant", said or "..."), Message("user", "\n".join(lines)))
+    return (
+        *last.prompt,
+        Message("assistant", said or "..."),
+        Message("user", "\n".join([*facts, *trace, ask])),
+    )
+
+
+def _trace(round: Round) -> list[str]:
+    """The real values, up to an error if there was one."""
+    steps = round.execution.steps if round.execution else ()
+    values = [f"{step.name or step.words} = {step.value.text[:_VALUE_CHARS]}" for step in steps if step.value]
+    return [phrase("feedback.trace", steps="\n".join(values[-_TRACE_STEPS:]))] if values else []
 
 
 def next_edit(state: State) -> StepEdit | None:

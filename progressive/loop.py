@@ -2,10 +2,12 @@
 
     GENERATING --Generated--> EXECUTING, or READY if the run waits for Execute
     READY -----Released-----> EXECUTING
-    EXECUTING --Executed----> GENERATING   a fault, and r < R
+    EXECUTING --Executed----> GENERATING   a fault, and r < R; or an answer that the model is to review
                               MARKING      an answer, and the key judges
                               UNJUDGED     an answer, and a teacher judges
                               FAILED       a fault, r = R, and no program to stand
+    GENERATING --Reviewed---> UNJUDGED     the model accepts its program
+                              EXECUTING    it revises it, which is a fault and a new round
     MARKING ---Deferred-----> UNJUDGED
     MARKING, UNJUDGED --Judged--> SOLVED   accepted
                                   GENERATING   rejected, H left
@@ -21,12 +23,16 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from progressive.backends.base import Message, Reply
+from progressive.cost import Cost
 from progressive.program.editing import StepEdit
 from progressive.program.execution import Execution, Finding, Value
+from progressive.ranking.candidates import Agreement, Ranking
+from progressive.ranking.rankers import RANKERS
 
 DEFAULT_R = 3
 DEFAULT_H = 2
 MOST_ROUNDS = 20
+MOST_SAMPLES = 100
 
 
 class Status(StrEnum):
@@ -53,6 +59,12 @@ EFFECTS = {Status.GENERATING: Effect.GENERATE, Status.EXECUTING: Effect.EXECUTE,
 class FeedbackMode(StrEnum):
     SIMPLE = "simple"
     EXECUTION = "execution"
+    EXPLAIN = "explain"
+    TRACE = "trace"
+
+    @property
+    def explains(self) -> bool:
+        return self in {FeedbackMode.EXPLAIN, FeedbackMode.TRACE}
 
 
 class Judge(StrEnum):
@@ -62,15 +74,24 @@ class Judge(StrEnum):
 
 @dataclass(frozen=True)
 class Rules:
+    """Each round chooses among at most `samples` programs. `verifier` is the folder that `lever` needs."""
+
     max_r: int = DEFAULT_R
     max_h: int = DEFAULT_H
     feedback: FeedbackMode = FeedbackMode.EXECUTION
     judge: Judge = Judge.TEACHER
     wait_for_execute: bool = False
+    samples: int = 1
+    ranker: str = "first"
+    verifier: str = ""
 
     def __post_init__(self) -> None:
         if not (1 <= self.max_r <= MOST_ROUNDS and 0 <= self.max_h <= MOST_ROUNDS):
             raise ValueError(f"R must be from 1 to {MOST_ROUNDS}, and H from 0 to {MOST_ROUNDS}.")
+        if not 1 <= self.samples <= MOST_SAMPLES:
+            raise ValueError(f"The number of samples must be from 1 to {MOST_SAMPLES}.")
+        if self.ranker not in RANKERS:
+            raise ValueError(f'There is no ranker "{self.ranker}". Choose from {", ".join(RANKERS)}.')
 
 
 @dataclass(frozen=True)
@@ -85,10 +106,20 @@ class Judgment:
 
 
 @dataclass(frozen=True)
+class Review:
+    """The model's own look at a program that ran. A revision's prompt and reply are the next round's."""
+
+    revised: bool
+    prompt: tuple[Message, ...] = ()
+    reply: Reply | None = None
+
+
+@dataclass(frozen=True)
 class Round:
     """One program. `answer` is the execution's answer, rounded where the question asks for that.
 
-    With an `edit`, the model was given that edit's opening to continue.
+    With an `edit`, the model was given that edit's opening to continue. With a `ranking`, the program
+    is the one chosen, and `reply` holds its text but the tokens and time of all the samples and their scores.
     """
 
     number: int
@@ -99,6 +130,20 @@ class Round:
     answer: Value | None = None
     judgment: Judgment | None = None
     edit: StepEdit | None = None
+    ranking: Ranking | None = None
+    review: Review | None = None
+
+    @property
+    def cost(self) -> Cost:
+        return Cost.of(filter(None, [self.reply, self.review and self.review.reply]))
+
+    @property
+    def agreement(self) -> Agreement | None:
+        return self.ranking.agreement if self.ranking else None
+
+    @property
+    def revised(self) -> bool:
+        return self.review is not None and self.review.revised
 
     @property
     def ran(self) -> bool:
@@ -118,7 +163,7 @@ class Round:
     @property
     def faulty(self) -> bool:
         """Whether this round counts as an error."""
-        return self.execution is not None and (not self.ran or bool(self.failed_checks))
+        return self.execution is not None and (not self.ran or bool(self.failed_checks) or self.revised)
 
     @property
     def rejected(self) -> bool:
@@ -173,6 +218,18 @@ class State:
         return next((round for round in reversed(self.rounds) if round.ran), None)
 
     @property
+    def reviewing(self) -> bool:
+        """Whether the model is to accept or revise its last program: no key judges, and R allows a revision.
+
+        It does not revise what grew from a teacher's edit.
+        """
+        if not (self.rounds and self.rules.feedback.explains and self.rules.judge is Judge.TEACHER):
+            return False
+        last = self.rounds[-1]
+        fresh = last.ran and not (last.faulty or last.review or last.judgment or last.edit)
+        return fresh and self.repairs_left > 0
+
+    @property
     def awaits_teacher(self) -> Round | None:
         """The round that a teacher can still reject: one that is unjudged, or that only the key accepted."""
         round = self.standing
@@ -190,6 +247,16 @@ class Generated:
     reply: Reply
     program: str
     edit: StepEdit | None = None
+    ranking: Ranking | None = None
+
+
+@dataclass(frozen=True)
+class Reviewed:
+    """`revision` is empty where the model accepts its program."""
+
+    prompt: tuple[Message, ...]
+    reply: Reply
+    revision: str
 
 
 @dataclass(frozen=True)
@@ -229,7 +296,7 @@ class Resumed:
     pass
 
 
-Event = Generated | Released | Executed | Judged | Deferred | Paused | Stopped | Resumed
+Event = Generated | Reviewed | Released | Executed | Judged | Deferred | Paused | Stopped | Resumed
 
 
 class IllegalStep(Exception):
@@ -238,16 +305,20 @@ class IllegalStep(Exception):
 
 def given_program(program: str, judge: Judge) -> State:
     """The start of a run whose program comes from elsewhere, so that nothing can be re-prompted."""
-    only = Round(1, prompt=(), reply=Reply(""), program=program)
+    only = Round(1, prompt=(), reply=Cost().charged_to(Reply("")), program=program)
     return State(Rules(max_r=1, max_h=0, judge=judge), Status.EXECUTING, (only,))
 
 
 def advance(state: State, event: Event) -> State:
     standing = state.standing
     match state.status, event:
-        case Status.GENERATING, Generated(prompt, reply, program, edit):
-            new = Round(len(state.rounds) + 1, prompt, reply, program, edit=edit)
+        case Status.GENERATING, Generated(prompt, reply, program, edit, ranking) if not state.reviewing:
+            new = Round(len(state.rounds) + 1, prompt, reply, program, edit=edit, ranking=ranking)
             return _settle(replace(state, rounds=(*state.rounds, new)))
+        case Status.GENERATING, Reviewed(prompt, reply, revision) if state.reviewing:
+            review = Review(revised=True) if revision else Review(False, prompt, reply)
+            reviewed = _with_round(state, replace(state.rounds[-1], review=review))
+            return advance(reviewed, Generated(prompt, reply, revision)) if revision else _settle(reviewed)
         case Status.READY, Released(number) if number == len(state.rounds):
             return replace(state, status=Status.EXECUTING)
         case Status.EXECUTING, Executed(execution, answer):
@@ -286,6 +357,8 @@ def _status_from_rounds(state: State) -> Status:
         return Status.READY if rules.wait_for_execute and last.program else Status.EXECUTING
     if standing and standing.judgment and standing.judgment.accepted:
         return Status.SOLVED
+    if state.reviewing:
+        return Status.GENERATING
     if standing and standing.judgment is None and (not last.faulty or state.faults >= rules.max_r):
         return Status.MARKING if rules.judge is Judge.KEY else Status.UNJUDGED
     # Each re-prompt is paid for by a fault (R - 1 of them at most) or by a rejection (H at most).

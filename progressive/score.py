@@ -29,10 +29,19 @@ def mean_prog(states: Sequence[State]) -> float | None:
 
 
 def mean_vprog(states: Sequence[State]) -> float | None:
-    if not states:
+    return rescaled_mean([(vprog(state), tries_to_run(state)) for state in states])
+
+
+def rescaled_mean(runs: Sequence[tuple[float | None, int]]) -> float | None:
+    """The mean vProG, from each run's own vProG and its `tries_to_run`."""
+    if not runs:
         return None
-    mean_r = fmean(_r_at_first_success(state) or state.r for state in states)
-    return _mean([vprog(state, min(1.0, _RESCALE_ABOVE_MEAN_R / mean_r)) for state in states])
+    s = min(1.0, _RESCALE_ABOVE_MEAN_R / fmean(tries for _, tries in runs))
+    return _mean([None if score is None else score**s for score, _ in runs])
+
+
+def tries_to_run(state: State) -> int:
+    return _r_at_first_success(state) or state.r
 
 
 def _r_at_first_success(state: State) -> int | None:

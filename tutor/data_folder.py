@@ -27,3 +27,8 @@ def secret_key(folder: Path) -> str:
             path.touch(mode=0o600)
             path.write_text(secrets.token_urlsafe(50), encoding="utf-8")
         return path.read_text(encoding="utf-8").strip()
+
+
+def verifier() -> Path:
+    """Where the school's own verifier is, once one has been trained."""
+    return location() / "verifier"

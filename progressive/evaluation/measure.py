@@ -1,65 +1,72 @@
-from collections.abc import Sequence
-from dataclasses import dataclass
+"""Answers one question under one set-up."""
 
-from progressive import loop, score
+import time
+from dataclasses import dataclass, replace
+
 from progressive.backends.base import Backend, Listener, ModelUnavailable, Request
+from progressive.cost import Cost
+from progressive.evaluation.outcome import WRONG_ANSWER, Judging, Outcome, outcome_of
 from progressive.evaluation.rows import Row
 from progressive.loop import Rules, State, Status
 from progressive.marking import Verdict, final_answer, mark
+from progressive.problem import Problem
+from progressive.program.execution import ErrorKind
 from progressive.prompts import direct_messages
+from progressive.ranking.rankers import RANKERS
 from progressive.reasoning import without_reasoning
-from progressive.solver import drive, mark_round
+from progressive.solver import drive, drive_recorded
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """`state` is None for a direct answer, which has no rounds."""
+class Method:
+    """A set-up with all its rules. `most_candidates` cuts a row's recorded programs short."""
 
-    answer: str | None
-    verdict: Verdict
-    state: State | None = None
+    name: str
+    rules: Rules
+    direct: bool = False
+    most_candidates: int | None = None
 
-    @property
-    def correct(self) -> bool:
-        return self.verdict is Verdict.CORRECT
-
-
-@dataclass(frozen=True)
-class Report:
-    total: int
-    correct: int
-    accuracy: float
-    mean_prog: float | None
-    mean_vprog: float | None
-    seconds: float
+    def needs_model(self, row: Row) -> bool:
+        return self.direct or not row.candidates or RANKERS[self.rules.ranker].needs_scorer
 
 
-def solve_row(row: Row, rules: Rules, backend: Backend | None, listener: Listener) -> Outcome:
-    """Raises `ModelUnavailable` where the run pauses: an outage is not a wrong answer."""
-    start = loop.given_program(row.candidates[0], rules.judge) if row.candidates else State(rules)
-    state = drive(start, row.problem, backend, listener)
-    if state.status is Status.PAUSED:
-        raise ModelUnavailable(state.reason)
-    round = state.standing
-    if round is None or round.answer is None:
-        return Outcome(None, Verdict.INCORRECT, state)
-    return Outcome(round.answer.text, mark_round(round, row.problem).verdict, state)
+def measure(row: Row, method: Method, backend: Backend | None, listener: Listener) -> Outcome:
+    """Its seconds are the clock's. Raises `ModelUnavailable`: an outage is not a wrong answer."""
+    started = time.perf_counter()
+    if method.direct:
+        assert backend is not None
+        outcome = answer_directly(row.problem, backend, listener)
+    else:
+        outcome = outcome_of(_solve(row, method, backend, listener), row.problem)
+    return replace(outcome, cost=replace(outcome.cost, seconds=time.perf_counter() - started))
 
 
-def answer_directly(row: Row, backend: Backend, listener: Listener) -> Outcome:
-    problem = row.problem
+def answer_directly(problem: Problem, backend: Backend, listener: Listener) -> Outcome:
     reply = backend.generate(Request(direct_messages(problem.text)), listener)
     answer = final_answer(without_reasoning(reply.text))
+    cost = Cost.of([reply])
     if not answer:
-        return Outcome(None, Verdict.INCORRECT)
-    return Outcome(answer, mark(problem.key, answer, problem.marking, question=problem.text).verdict)
-
-
-def summarise(outcomes: Sequence[Outcome], judge: loop.Judge, seconds: float) -> Report:
-    states = [outcome.state for outcome in outcomes if outcome.state]
-    correct = sum(outcome.correct for outcome in outcomes)
-    # With no judge only the failed runs have a ProG, and their mean would say nothing.
-    mean_prog = score.mean_prog(states) if judge is loop.Judge.KEY else None
-    return Report(
-        len(outcomes), correct, correct / len(outcomes), mean_prog, score.mean_vprog(states), seconds
+        failure = ErrorKind.CUT_OFF if reply.cut_off else ErrorKind.NO_ANSWER
+        return Outcome(Judging.NONE, None, False, (False,), failures=(failure.value,), cost=cost)
+    verdict = mark(problem.key, answer, problem.marking, question=problem.text).verdict
+    right = verdict is Verdict.CORRECT
+    return Outcome(
+        Judging.NONE,
+        answer,
+        right,
+        by_round=(right,),
+        any_right=right,
+        failures=(WRONG_ANSWER,) if verdict is Verdict.INCORRECT else (),
+        unmarked=verdict in {Verdict.UNDECIDED, Verdict.UNREADABLE},
+        cost=cost,
     )
+
+
+def _solve(row: Row, method: Method, backend: Backend | None, listener: Listener) -> State:
+    if row.candidates:
+        programs = row.candidates[: method.most_candidates]
+        return drive_recorded(programs, method.rules, row.problem, backend, listener)
+    state = drive(State(method.rules), row.problem, backend, listener)
+    if state.status is Status.PAUSED:
+        raise ModelUnavailable(state.reason)
+    return state

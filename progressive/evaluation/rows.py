@@ -3,7 +3,7 @@ from itertools import islice
 from pathlib import Path
 
 from progressive.json_lines import BadFile, Line, read_lines
-from progressive.solver import Problem
+from progressive.problem import Problem
 
 
 @dataclass(frozen=True)
@@ -14,9 +14,11 @@ class Row:
     candidates: tuple[str, ...] = ()
 
 
-def read_rows(path: Path, limit: int | None = None) -> list[Row]:
+def read_rows(path: Path, limit: int | None = None, skip: int = 0) -> list[Row]:
     """Reads them all before any is solved, so that a bad line does not end a long measurement halfway."""
-    rows = [_row(line) for line in islice(read_lines(path), limit)]
+    rows = [_row(line) for line in islice(islice(read_lines(path), skip, None), limit)]
+    if skip and not rows:
+        raise BadFile(f"{path} has no questions after the first {skip}. Skip fewer.")
     if not rows:
         raise BadFile(f'{path} has no questions. Each line needs a "question" and an "answer".')
     return rows

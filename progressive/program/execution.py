@@ -65,6 +65,7 @@ class FindingKind(StrEnum):
     TYPED_RESULT = "typed_result"
     RECOMPUTED_DIFFERENTLY = "recomputed_differently"
     CARET_AS_POWER = "caret_as_power"
+    FAILED_CHECK = "failed_check"
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,11 @@ class Finding:
 
     @property
     def goes_to_model(self) -> bool:
-        return self.kind in (FindingKind.MISCOPIED_NUMBER, FindingKind.CARET_AS_POWER)
+        return self.kind in (
+            FindingKind.MISCOPIED_NUMBER,
+            FindingKind.CARET_AS_POWER,
+            FindingKind.FAILED_CHECK,
+        )
 
     @property
     def blocks_approval(self) -> bool:

@@ -2,11 +2,13 @@
 
 import re
 import tomllib
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 from progressive.backends.base import Message
+from progressive.examples import Solved
 from progressive.question_numbers import plain_numbers
 
 _ALGEBRA = re.compile(
@@ -50,8 +52,13 @@ def with_plain_numbers(question: str, *, decimal_comma: bool = False) -> str:
     return f"{question}\n{phrase('numbers', numbers='; '.join(numbers))}" if numbers else question
 
 
-def solve_messages(question: str, *, decimal_comma: bool = False) -> tuple[Message, ...]:
-    """Every conversation opens alike, so that a local model keeps the opening cached."""
+def solve_messages(
+    question: str, *, decimal_comma: bool = False, approved: Sequence[Solved] = ()
+) -> tuple[Message, ...]:
+    """Every conversation opens alike, so that a local model keeps the opening cached.
+
+    `approved` examples vary with the question, so they come last.
+    """
     examples = _examples(question)
     asked = [with_plain_numbers(example["question"]) for example in examples]
     if (first := len(_examples(""))) < len(examples):
@@ -60,6 +67,9 @@ def solve_messages(question: str, *, decimal_comma: bool = False) -> tuple[Messa
     messages = [Message("system", text("solve.md"))]
     for words, example in zip(asked, examples, strict=True):
         messages += [Message("user", words), Message("assistant", fenced(example["program"]))]
+    for solved in approved:
+        words = with_plain_numbers(solved.question, decimal_comma=decimal_comma)
+        messages += [Message("user", words), Message("assistant", fenced(solved.program))]
     return (*messages, Message("user", with_plain_numbers(question, decimal_comma=decimal_comma)))
 
 

@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from progressive.loop import DEFAULT_H, DEFAULT_R, FeedbackMode, Round, Rules, State, Status
+from progressive.loop import DEFAULT_H, DEFAULT_R, Round, Rules, State, Status
 from progressive.marking import read_answer
 from progressive.result import RunResult
+from progressive.setups import QUICK, THOROUGH
 from tutor.cli import options, output
 from tutor.cli.site import open_site
 
@@ -20,7 +21,11 @@ def solve(
     expect: Annotated[str, typer.Option(metavar="KEY", help="The right answer, which then judges.")] = "",
     max_r: options.MaxR = DEFAULT_R,
     max_h: options.MaxH = DEFAULT_H,
-    feedback: options.Feedback = FeedbackMode.EXECUTION,
+    thorough: options.Thorough = False,
+    feedback: options.Feedback = None,
+    samples: options.Samples = None,
+    ranker: options.Ranker = None,
+    verifier: options.Verifier = None,
     json: options.Json = False,
 ) -> None:
     """Solve one question. The run is stored, in the administrators' notebook "Command line"."""
@@ -28,12 +33,16 @@ def solve(
 
     try:
         problem = Problem.from_text(question, expect)
+        setup = (THOROUGH if thorough else QUICK).adjusted(feedback, samples, ranker)
+        rules = options.rules_for(setup, Rules(max_r, max_h), verifier)
     except ValueError as error:
         raise typer.TyperException(str(error)) from error
     if problem.key and (unreadable := read_answer(problem.key).problem):
         raise typer.TyperException(f"The key cannot be read. {unreadable}")
     open_site()
-    run = _run(problem, Rules(max_r, max_h, feedback))
+    run = _run(problem, rules)
+    for notice in {round.ranking.notice for round in run.state.rounds if round.ranking} - {""}:
+        output.note(notice)
     if json:
         output.print_json(asdict(RunResult.of(run.state)))
     else:
@@ -96,5 +105,9 @@ def _describe_round(round: Round) -> None:
             print(f"  Warning: {finding.message}")
     if round.answer:
         print(f"  Answer: {output.value_text(round.answer)}")
+    if round.agreement:
+        print(f"  {round.agreement}.")
+    if round.review:
+        print("  The model revised this program." if round.revised else "  The model accepted its program.")
     if round.judgment:
         print("  Agrees with the key." if round.judgment.accepted else "  Does not agree with the key.")

@@ -3,7 +3,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from progressive.failures import REJECTED
+from progressive.failures import REJECTED, REVISED
 from progressive.loop import Status
 from progressive.program.execution import ErrorKind, FindingKind
 
@@ -43,5 +43,7 @@ FAULTS = {
     ErrorKind.CUT_OFF: _("The model's reply was cut off"),
     FindingKind.MISCOPIED_NUMBER: _("A number was copied wrongly"),
     FindingKind.CARET_AS_POWER: _("A power was written wrongly"),
+    FindingKind.FAILED_CHECK: _("The answer failed one of your checks"),
+    REVISED: _("The model revised its program"),
     REJECTED: _("The answer was rejected"),
 }

@@ -27,6 +27,16 @@ class Manifest:
     losses: tuple[float, ...]
 
 
+def check_destination(folder: Path) -> None:
+    """Training overwrites an older verifier, and nothing else."""
+    try:
+        taken = folder.exists() and not (folder / MANIFEST).is_file() and any(folder.iterdir())
+    except OSError as error:
+        raise BadVerifier(f"Cannot use {folder}: {error.strerror}. Give another folder.") from error
+    if taken:
+        raise BadVerifier(f"{folder} holds other files. Give a new or an empty folder.")
+
+
 def write_manifest(folder: Path, manifest: Manifest) -> None:
     fields = {"format": FORMAT, "version": VERSION, **to_json(manifest)}
     (folder / MANIFEST).write_text(json.dumps(fields, indent=2) + "\n", encoding="utf-8")

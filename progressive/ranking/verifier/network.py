@@ -35,7 +35,9 @@ class Classifier:
         self.max_tokens = min(max_tokens, self.tokenizer.model_max_length)
 
     def logits(self, pairs: Sequence[Texts]) -> torch.Tensor:
-        first, second = ([text.encode(errors="replace").decode() for text in side] for side in zip(*pairs, strict=True))
+        first, second = (
+            [text.encode(errors="replace").decode() for text in side] for side in zip(*pairs, strict=True)
+        )
         tokens = self.tokenizer(
             first, second, padding=True, truncation=True, max_length=self.max_tokens, return_tensors="pt"
         )
@@ -45,4 +47,6 @@ class Classifier:
     @torch.inference_mode()
     def log_probabilities(self, pairs: Sequence[Texts]) -> list[float]:
         batches = (pairs[start : start + _BATCH] for start in range(0, len(pairs), _BATCH))
-        return [log for batch in batches for log in torch.nn.functional.logsigmoid(self.logits(batch)).tolist()]
+        return [
+            log for batch in batches for log in torch.nn.functional.logsigmoid(self.logits(batch)).tolist()
+        ]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from progressive.ranking.candidates import same_text
 from progressive.ranking.verifier.examples import Example
+from progressive.ranking.verifier.folder import BadVerifier
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,11 @@ def by_question(examples: Iterable[Example]) -> list[list[Example]]:
     for example in examples:
         groups[example.question][same_text(example.program)] = example
     return [list(group.values()) for group in groups.values()]
+
+
+def check_labels(examples: Iterable[Example]) -> None:
+    if {example.correct for group in by_question(examples) for example in group} != {True, False}:
+        raise BadVerifier("A verifier needs both right and wrong programs to learn from. Add some of each.")
 
 
 def subsample(group: Sequence[Example], most: int, chance: random.Random) -> list[Example]:

@@ -12,9 +12,15 @@ from transformers import get_linear_schedule_with_warmup
 
 from progressive.backends.base import Progress
 from progressive.ranking.verifier.examples import Example
-from progressive.ranking.verifier.folder import MANIFEST, BadVerifier, Manifest, write_manifest
+from progressive.ranking.verifier.folder import (
+    MANIFEST,
+    BadVerifier,
+    Manifest,
+    check_destination,
+    write_manifest,
+)
 from progressive.ranking.verifier.network import Classifier
-from progressive.ranking.verifier.recipe import Recipe, by_question, subsample
+from progressive.ranking.verifier.recipe import Recipe, by_question, check_labels, subsample
 
 
 def train(
@@ -22,19 +28,22 @@ def train(
 ) -> Manifest:
     """A verifier that is already in `out` stays until the new one is whole. Raises `BadVerifier`."""
     groups = by_question(examples)
-    if {example.correct for group in groups for example in group} != {True, False}:
-        raise BadVerifier("A verifier needs both right and wrong programs to learn from. Add some of each.")
+    check_labels(examples)
+    check_destination(out)
     out = out.resolve()
     try:
-        if out.exists() and any(out.iterdir()) and not (out / MANIFEST).is_file():
-            raise BadVerifier(f"{out} holds other files. Give a new or an empty folder.")
         out.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=out.parent, prefix=f".{out.name}-") as scratch:
             report(Progress(f"Loading {recipe.encoder}"))
             classifier = _load(recipe)
             losses = _fit(classifier, groups, recipe, report)
             manifest = Manifest(
-                uuid.uuid4().hex, recipe.encoder, classifier.max_tokens, len(groups), sum(map(len, groups)), losses
+                uuid.uuid4().hex,
+                recipe.encoder,
+                classifier.max_tokens,
+                len(groups),
+                sum(map(len, groups)),
+                losses,
             )
             _save(classifier, manifest, Path(scratch), out)
     except OSError as error:

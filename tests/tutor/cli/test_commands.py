@@ -79,14 +79,15 @@ def test_evaluate_reports_the_key_as_judge_apart(installation, provider, file):
     rows = file(*[{"question": QUESTION, "answer": "42"}] * 3)
     provider.script(fence(WRONG), fence(RIGHT))
     (report,) = installation.json("evaluate", rows, "--limit", 2)
-    assert report | {"seconds": 0} == {
+    expected = {
         "total": 2,
         "correct": 1,
         "accuracy": 0.5,
         "mean_prog": None,
         "mean_vprog": 1,
-        "seconds": 0,
+        "judge": "none",
     }
+    assert {name: report[name] for name in expected} == expected
     provider.script(fence(WRONG), fence(RIGHT), fence(RIGHT))
     (report,) = installation.json("evaluate", rows, "--limit", 2, "--judge", "key")
     assert (report["correct"], report["mean_prog"]) == (2, pytest.approx((math.exp(-1) + 1) / 2))

@@ -12,6 +12,7 @@ from progressive.backends.base import Message, Reply
 from progressive.marking import MarkingSettings
 from progressive.program.editing import StepEdit
 from progressive.program.execution import Execution, Value
+from progressive.ranking.candidates import Ranking
 from progressive.records import from_json
 from progressive.solver import Problem
 from tutor.workspace.doubts import Doubt
@@ -81,7 +82,7 @@ class Run(models.Model):
 
 
 class Round(models.Model):
-    """Append-only: the execution and the judgment are each filled in once.
+    """Append-only: the execution, the review and the judgment are each filled in once.
 
     The one exception is a teacher's rejection of what the key accepted, which records that the key agreed.
     """
@@ -96,6 +97,8 @@ class Round(models.Model):
     execution = models.JSONField(null=True)
     answer = models.JSONField(null=True)
     edit = models.JSONField(null=True)
+    ranking = models.JSONField(null=True)
+    review = models.JSONField(null=True)
 
     judgment = models.JSONField(null=True)
     judged_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
@@ -119,4 +122,6 @@ class Round(models.Model):
             answer=self.answer and from_json(Value, self.answer),
             judgment=self.judgment and from_json(loop.Judgment, self.judgment),
             edit=self.edit and from_json(StepEdit, self.edit),
+            ranking=self.ranking and from_json(Ranking, self.ranking),
+            review=self.review and from_json(loop.Review, self.review),
         )

@@ -1,0 +1,130 @@
+"""Has the model write a round: one program, the best of several, or its own review of the last one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from progressive import loop
+from progressive.backends.base import Backend, Listener, Message, Progress, Reply, Request
+from progressive.cost import Cost
+from progressive.feedback import next_edit, next_prompt, opening, review_prompt
+from progressive.loop import Rules, State
+from progressive.problem import Problem
+from progressive.program.editing import StepEdit, continued
+from progressive.program.extract import extract_program
+from progressive.prompts import phrase, reply_opening
+from progressive.ranking.candidates import Candidate, Ranking
+from progressive.ranking.choosing import choose, samples_wanted, with_programs
+from progressive.ranking.contest import Contest, Prompt
+from progressive.ranking.javascript import JAVASCRIPT, without_comments
+from progressive.ranking.models import RankingModels
+from progressive.ranking.rankers import RANKERS
+from progressive.reasoning import without_reasoning
+from progressive.running import run_program
+
+# Greedy decoding that has repeated a mistake once will repeat it again.
+_TEMPERATURE_WHEN_STUCK = 0.7
+_TEMPERATURE_OF_SAMPLES = 0.8
+
+
+def generate(state: State, problem: Problem, backend: Backend, listener: Listener) -> loop.Generated:
+    stuck = len({round.program for round in state.rounds}) < len(state.rounds)
+    edit = next_edit(state)
+    request = Request(
+        next_prompt(state, problem),
+        temperature=_TEMPERATURE_WHEN_STUCK if stuck else 0.0,
+        prefix=reply_opening(edit.opening) if edit else "",
+        # An explanation may quote a block of the old program before it gives the new one.
+        wants_program=not (state.rounds and state.rules.feedback.explains and edit is None),
+    )
+    first = _one_program(request, edit, backend, listener)
+    if state.rules.samples == 1:
+        return first
+    request = replace(request, messages=first.prompt, temperature=_TEMPERATURE_OF_SAMPLES)
+    return _best_of_several(first, request, state.rules, problem, backend, listener)
+
+
+def choose_among(
+    programs: Sequence[str], rules: Rules, problem: Problem, backend: Backend | None, listener: Listener
+) -> loop.Generated:
+    """The round for recorded programs. Only a ranker that needs scores needs the back end."""
+    reply = Cost().charged_to(Reply(""))
+    if len(programs) == 1:
+        return loop.Generated((), reply, programs[0])
+    candidates = with_programs((), programs, partial(run_program, problem=problem, recompute=False))
+    ranking, spent = _rank(candidates, opening(problem), rules, problem, backend, listener)
+    return loop.Generated((), Cost.of(spent).charged_to(reply), ranking.winner.program, ranking=ranking)
+
+
+def review(state: State, problem: Problem, backend: Backend, listener: Listener) -> loop.Reviewed:
+    prompt = review_prompt(state, problem)
+    reply = backend.generate(Request(prompt), listener)
+    program = _program_in(reply, None) if "```" in without_reasoning(reply.text) else ""
+    return loop.Reviewed(prompt, reply, program if _revises(state.rounds[-1].program, program) else "")
+
+
+def _revises(old: str, new: str) -> bool:
+    """A model that explains its program also quotes it, whole or in part. That is no revision."""
+    old_code, new_code = ("".join(without_comments(code).split()).replace(";", "") for code in (old, new))
+    return new_code not in old_code and any(sign in new_code for sign in ("answer", "console.log"))
+
+
+def _one_program(
+    request: Request, edit: StepEdit | None, backend: Backend, listener: Listener
+) -> loop.Generated:
+    prompt = request.messages
+    reply = backend.generate(request, listener)
+    if reply.cut_off and extract_program(reply.text, cut_off=True) is None:
+        # Running out of room is not a wrong program: ask once more, with more room, in the same round.
+        prompt = (*prompt[:-1], Message("user", f"{prompt[-1].content}\n{phrase('shorter')}"))
+        retry = backend.generate(
+            replace(request, messages=prompt, max_tokens=2 * backend.reply_tokens), listener
+        )
+        reply = Cost.of([reply, retry]).charged_to(retry)
+    return loop.Generated(prompt, reply, _program_in(reply, edit), edit)
+
+
+def _program_in(reply: Reply, edit: StepEdit | None) -> str:
+    program = extract_program(reply.text, cut_off=reply.cut_off) or ""
+    return continued(edit, program) if edit and program else program
+
+
+def _best_of_several(
+    first: loop.Generated,
+    request: Request,
+    rules: Rules,
+    problem: Problem,
+    backend: Backend,
+    listener: Listener,
+) -> loop.Generated:
+    replies, written = [first.reply], {first.program: first.reply}
+
+    def run(program: str) -> Candidate:
+        return run_program(program, problem, cut_off=written[program].cut_off, recompute=False)
+
+    candidates = with_programs((), [first.program], run)
+    while count := samples_wanted(RANKERS[rules.ranker], candidates, rules.samples):
+        message = f"Writing more programs to compare: {len(replies)} of at most {rules.samples} so far."
+        listener.on_progress(Progress(message, len(replies) / rules.samples))
+        batch = backend.sample(request, count, listener)
+        programs = [_program_in(reply, first.edit) for reply in batch]
+        replies += batch
+        written = dict(zip(programs, batch, strict=True)) | written
+        candidates = with_programs(candidates, programs, run)
+    ranking, spent = _rank(candidates, first.prompt, rules, problem, backend, listener)
+    program = ranking.winner.program
+    reply = Cost.of([*replies, *spent]).charged_to(written[program])
+    return replace(first, reply=reply, program=program, ranking=ranking)
+
+
+def _rank(
+    candidates: tuple[Candidate, ...],
+    prompt: Prompt,
+    rules: Rules,
+    problem: Problem,
+    backend: Backend | None,
+    listener: Listener,
+) -> tuple[Ranking, list[Reply]]:
+    models = RankingModels(backend, rules.verifier, listener)
+    ranking = choose(RANKERS[rules.ranker], Contest(problem.text, prompt, candidates, JAVASCRIPT, models))
+    return replace(ranking, notice=models.notice), models.spent

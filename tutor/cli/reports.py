@@ -1,0 +1,81 @@
+"""How `evaluate` prints its figures."""
+
+from dataclasses import asdict
+
+from rich.console import Console
+from rich.table import Table
+
+from progressive.evaluation.outcome import Judging, Outcome
+from progressive.evaluation.report import Difference, Interval, Report, difference, summarise
+from tutor.cli import output
+
+
+def show(results: dict[str, list[Outcome]], *, as_json: bool) -> None:
+    """Each set-up after the first is also compared with the first."""
+    reports = {name: summarise(outcomes) for name, outcomes in results.items()}
+    first, *others = results
+    differences = {name: difference(results[name], results[first]) for name in others}
+    for notice in {outcome.notice for outcomes in results.values() for outcome in outcomes} - {""}:
+        output.note(notice)
+    if unmarked := sum(report.unmarked for report in reports.values()):
+        output.note(
+            f"{unmarked} could not be marked, and count as wrong. Their keys may be rounded or unreadable."
+        )
+    if as_json:
+        for name, report in reports.items():
+            against = {"difference": asdict(differences[name])} if name in differences else {}
+            output.print_json(asdict(report) | {"setup": name} | against)
+        return
+    if reports[first].judge is Judging.KEY:
+        print("The key judged, and wrong answers were tried again. This is not the accuracy without a key.")
+    if others:
+        _print_table(reports, differences)
+    else:
+        report = reports[first]
+        print(f"{report.correct} of {report.total} correct ({report.accuracy:.1%}) in {report.seconds:.1f} s")
+        for label, value in _details(report).items():
+            if value:
+                print(f"{label}: {value}")
+
+
+def _print_table(reports: dict[str, Report], differences: dict[str, Difference]) -> None:
+    columns = [
+        {
+            "Correct": f"{report.correct} of {report.total} ({report.accuracy:.1%})",
+            f"Against {next(iter(reports))}": _gain(differences.get(name)),
+            **_details(report),
+            "Seconds": f"{report.seconds:.1f}",
+        }
+        for name, report in reports.items()
+    ]
+    table = Table("", *reports, show_lines=True)
+    for label in columns[0]:
+        if any(cells := [column[label] for column in columns]):
+            table.add_row(label, *cells)
+    Console(markup=False, highlight=False).print(table)
+
+
+def _details(report: Report) -> dict[str, str]:
+    rounds = len(report.by_round) > 1
+    tokens = report.prompt_tokens and f"{report.prompt_tokens:,} read, {report.reply_tokens or 0:,} written"
+    return {
+        "95% interval": _span(report.interval),
+        "Any program right": str(report.oracle) if report.programs > report.total else "",
+        "After each round": ", ".join(f"{share:.1%}" for share in report.by_round) if rounds else "",
+        "Later rounds": f"{report.repaired} repaired, {report.spoilt} spoilt" if rounds else "",
+        "Mean ProG": "" if report.mean_prog is None else f"{report.mean_prog:.3f}",
+        "Mean vProG": "" if report.mean_vprog is None else f"{report.mean_vprog:.3f}",
+        "Failures": ", ".join(f"{count} {kind.replace('_', ' ')}" for kind, count in report.failures.items()),
+        "Tokens": tokens or "",
+    }
+
+
+def _gain(change: Difference | None) -> str:
+    if change is None:
+        return ""
+    low, high = change.interval
+    return f"{100 * change.accuracy:+.1f} points ({100 * low:+.1f} to {100 * high:+.1f})"
+
+
+def _span(interval: Interval) -> str:
+    return f"{interval[0]:.1%} to {interval[1]:.1%}"
