@@ -1,0 +1,57 @@
+"""What the tutor knows of one student's work on one question. It holds no names."""
+
+from dataclasses import dataclass
+
+from progressive.marking import MarkingSettings, Verdict
+from progressive.marking.settings import DEFAULTS
+from progressive.solutions.worked import Worked, WorkedStep
+
+
+@dataclass(frozen=True)
+class Attempt:
+    text: str
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Turn:
+    """`replied` is what the student was shown."""
+
+    asked: str
+    replied: str
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """`level` is in free words, such as "Year 7". `step` or `formula` is what the student asks about."""
+
+    question: str
+    key: str
+    worked: Worked | None = None
+    settings: MarkingSettings = DEFAULTS
+    solution_open: bool = False
+    hints_opened: int = 0
+    steps_opened: int = 0
+    attempts: tuple[Attempt, ...] = ()
+    turns: tuple[Turn, ...] = ()
+    level: str = ""
+    step: int | None = None
+    formula: str = ""
+
+    @property
+    def steps(self) -> tuple[WorkedStep, ...]:
+        return self.worked.steps if self.worked else ()
+
+    @property
+    def hints(self) -> tuple[str, ...]:
+        return self.worked.hints if self.worked else ()
+
+    @property
+    def answers(self) -> tuple[str, ...]:
+        """The key, and the program's result where that is written otherwise."""
+        result = self.worked.answer.text if self.worked and self.worked.answer else ""
+        return tuple(dict.fromkeys(text for text in (self.key.strip(), result) if text))
+
+    def written(self, message: str) -> tuple[str, ...]:
+        """All that the student has typed."""
+        return (*(attempt.text for attempt in self.attempts), *(turn.asked for turn in self.turns), message)

@@ -1,0 +1,79 @@
+"""Ask the model for a reply, check it, and try once more if it fails."""
+
+import re
+from dataclasses import dataclass, replace
+
+from progressive.backends.base import Backend, Listener, Reply, Request
+from progressive.limits import MESSAGE_CHARS
+from progressive.reasoning import without_reasoning
+from progressive.tutoring.checks import Fault, faults_of
+from progressive.tutoring.conversation import request_for
+from progressive.tutoring.lesson import Lesson
+from progressive.tutoring.plans import plan_reply
+from progressive.tutoring.working import Mistake
+
+_LONGEST_REPLY = 4_000
+_WHOLE_SENTENCES = re.compile(r".*(?:(?<!\n\d)[.!?](?=\s)|[。！？।؟])", re.DOTALL)
+_NEXT_TURN = re.compile(r"\n\W*(?:Student|Task|Question|User)\b[^\n:]{0,30}:.*", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A reply as the model wrote it. One with faults is for the teacher's eyes only."""
+
+    text: str
+    faults: tuple[Fault, ...] = ()
+
+
+@dataclass(frozen=True)
+class TutorReply:
+    """`text` is empty where no draft passed. Token counts are None where a server does not report them."""
+
+    text: str
+    drafts: tuple[Draft, ...] = ()
+    mistake: Mistake | None = None
+    prompt_tokens: int | None = None
+    reply_tokens: int | None = None
+
+    @property
+    def needs_hint(self) -> bool:
+        """Whether the teacher's next hint must take the reply's place."""
+        return not self.text
+
+
+def tutor_reply(lesson: Lesson, message: str, backend: Backend, listener: Listener) -> TutorReply:
+    """Raises `ModelUnavailable` or `Cancelled`. The listener never gets text, as none is safe until checked."""
+    message = message[:MESSAGE_CHARS]
+    plan = plan_reply(lesson, message)
+    silent = replace(listener, on_text=lambda text: None)
+    replies, drafts, shown = [], [], ""
+    for again in (False, True):
+        request = request_for(lesson, message, plan, again=again)
+        if drafts and drafts[0].faults == (Fault.CUT_OFF,):
+            request = replace(request, max_tokens=None)  # a model that reasons first needs far more room
+        reply = backend.generate(request, silent)
+        text = _usable_text(reply, request)
+        faults = (
+            faults_of(text, lesson, message) if text else (Fault.CUT_OFF if reply.cut_off else Fault.EMPTY,)
+        )
+        replies.append(reply)
+        drafts.append(Draft(reply.text, faults))
+        if not faults:
+            shown = text
+            break
+    prompt_tokens = _total([reply.prompt_tokens for reply in replies])
+    reply_tokens = _total([reply.reply_tokens for reply in replies])
+    return TutorReply(shown, tuple(drafts), plan.mistake, prompt_tokens, reply_tokens)
+
+
+def _usable_text(reply: Reply, request: Request) -> str:
+    """A reply that was cut off keeps its whole sentences. Empty if the model added nothing to its start."""
+    text = _NEXT_TURN.sub("", without_reasoning(reply.text))
+    if reply.cut_off or len(text) > _LONGEST_REPLY:
+        whole = _WHOLE_SENTENCES.match(text[:_LONGEST_REPLY] + " ")
+        text = whole[0] if whole else ""
+    return text.strip() if re.search(r"\w", text.removeprefix(request.prefix)) else ""
+
+
+def _total(counts: list[int | None]) -> int | None:
+    return None if None in counts else sum(filter(None, counts))
