@@ -21,7 +21,7 @@ def fill(script: Script, basis: Basis) -> Worked:
     """A reference to a step that is not there is left as it was typed."""
     steps = [_bare_step(number, step, basis) for number, step in enumerate(script.steps, 1)]
     answer = basis.answer and as_written(basis.answer, basis)
-    filler = _Filler(steps, answer)
+    filler = _Filler(steps, answer, _thousands_mark(basis))
     return Worked(
         steps=tuple(
             replace(step, words=filler.plain(step.words), cited=filler.cited(step.words)) for step in steps
@@ -72,8 +72,10 @@ def _bare_step(number: int, step: ScriptStep, basis: Basis) -> WorkedStep:
 
 
 class _Filler:
-    def __init__(self, steps: list[WorkedStep], answer: Value | None) -> None:
+    def __init__(self, steps: list[WorkedStep], answer: Value | None, thousands_mark: str) -> None:
+        self._thousands_mark = thousands_mark
         self._values = {step.number: step.value for step in steps if step.value}
+        self._workings = {step.number: Value("", latex=step.working) for step in steps if step.working}
         self._answer = answer
         giving = [number for number, value in self._values.items() if value == answer]
         self._answers_step = max(giving, default=len(steps))
@@ -86,7 +88,8 @@ class _Filler:
 
     def _find(self, match: re.Match[str]) -> tuple[int, Value | None]:
         if match["step"]:
-            return int(match["step"]), self._values.get(int(match["step"]))
+            found = self._values if match["kind"].lower() == "step" else self._workings
+            return int(match["step"]), found.get(int(match["step"]))
         return self._answers_step, self._answer
 
     def _fill(self, text: str, *, cite: bool) -> str:
@@ -120,9 +123,9 @@ class _Filler:
             currency = currency.removeprefix("\\").replace("$", r"\$")
         if _DECIMAL.fullmatch(value.text):
             is_money = bool(currency or _MONEY_FOLLOWS.match(match.string, match.end()))
-            digits = _digits(value, is_money=is_money)
+            digits = _grouped(_digits(value, is_money=is_money), self._thousands_mark)
             shown = f"−{currency}{digits}" if value.text.startswith("-") else currency + digits
-        elif value.latex and not re.fullmatch(r"\\text\{[^{}]*\}", value.latex):
+        elif value.latex:
             shown = rf"{currency}\({value.latex}\)"
         else:
             shown = currency + re.sub(r"([\\`*_\[\]<$])", r"\\\1", value.text)
@@ -132,6 +135,16 @@ class _Filler:
             return shown
         # Brackets within maths would end a link's text early.
         return f"{shown}[](#step-{number})" if "[" in shown or "]" in shown else f"[{shown}](#step-{number})"
+
+
+def _thousands_mark(basis: Basis) -> str:
+    """Long numbers are written as the question writes them."""
+    mark = "." if basis.marking.decimal_comma else ","
+    return mark if re.search(rf"\d[{mark}]\d{{3}}(?!\d)", basis.question) else ""
+
+
+def _grouped(digits: str, mark: str) -> str:
+    return re.sub(r"^\d{5,}", lambda whole: re.sub(r"\B(?=(?:\d{3})+$)", mark, whole[0]), digits)
 
 
 def _digits(value: Value, *, is_money: bool) -> str:

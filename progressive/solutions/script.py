@@ -7,7 +7,7 @@ from typing import Literal
 from progressive.marking import MarkingSettings
 from progressive.program.execution import Execution, Value
 
-REFERENCE = re.compile(r"\[ *(?:step *(?P<step>\d{1,6})|answer) *\]", re.IGNORECASE)
+REFERENCE = re.compile(r"\[ *(?:(?P<kind>step|working) *(?P<step>\d{1,6})|answer) *\]", re.IGNORECASE)
 ANSWER = "[answer]"
 # The `source` of a step that shows the program's result, rounded as the question asks.
 RESULT = 0
@@ -15,6 +15,10 @@ RESULT = 0
 
 def reference_to(number: int) -> str:
     return f"[step {number}]"
+
+
+def working_of(number: int) -> str:
+    return f"[working {number}]"
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,7 @@ class ScriptStep:
 
 @dataclass(frozen=True)
 class Script:
-    """`[step 3]` stands for the value of the third of these steps, and `[answer]` for the answer."""
+    """`[step 3]` stands for the third step's value, `[working 3]` for its maths, `[answer]` for the answer."""
 
     steps: tuple[ScriptStep, ...] = ()
     conclusion: str = ""

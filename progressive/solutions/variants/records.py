@@ -1,14 +1,52 @@
-"""What a teacher sets for a question's variants, and what a variant is. Both are stored."""
+"""What variants are made from, what a teacher sets for them, and what one is."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Literal
 
 from progressive.marking import MarkingSettings
+from progressive.solutions.script import Basis, Script
 from progressive.solutions.worked import Worked
 
 
 class CannotVary(Exception):
     """No variant can be made. The message tells the teacher why."""
+
+
+class Fixed(StrEnum):
+    """Why a number never varies. `docs/solutions.md` explains each."""
+
+    STEM = "stem"
+    NOTATION = "notation"
+    FACT = "fact"
+    ONE = "one"
+    UNUSED = "unused"
+    CONSTANT = "constant"
+    REPEATED = "repeated"
+    COUNT = "count"
+    TIED = "tied"
+    OTHER_PART = "other_part"
+    WORDING = "wording"
+
+
+@dataclass(frozen=True)
+class Part:
+    """`program` is empty where none has been approved."""
+
+    text: str
+    program: str = ""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A solution, with what else is known of its question."""
+
+    basis: Basis
+    script: Script
+    has_figures: bool = False
+    is_part: bool = False
+    stem: str = ""
+    later_parts: tuple[Part, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -30,11 +68,10 @@ class VariantSettings:
 
 @dataclass(frozen=True)
 class NewGiven:
-    """`start` is its place in the variant's text."""
+    """A number that changed, as it is written."""
 
-    start: int
-    text: str
     original: str
+    text: str
 
 
 @dataclass(frozen=True)

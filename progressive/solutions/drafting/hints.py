@@ -1,0 +1,151 @@
+"""A ladder of hints: a nudge, the first thing to find, results on the way, and the last calculation."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+
+from progressive.program.execution import Step, Value
+from progressive.program.syntax import bare, parse, text_of, walk
+from progressive.solutions.drafting.phrases import phrases, rounding_phrase
+from progressive.solutions.drafting.steps import label_of
+from progressive.solutions.filling import fill
+from progressive.solutions.numerals import counts_in, number_of, numerals_in, places_of, values_in
+from progressive.solutions.script import RESULT, Basis, Script, ScriptStep, reference_to, working_of
+
+_MOST_STAGES = 3
+_MOST_GIVENS = 5
+_LOOP = re.compile(r"(?:for|while|do)\b")
+
+
+@dataclass(frozen=True)
+class _Rung:
+    number: int
+    words: str
+    step: Step
+
+    @property
+    def is_work(self) -> bool:
+        """Not a given, nor a fraction that is written out."""
+        return bool(self.step.working or re.search(r"[\w\])]\s*\(|^(?:for|while|do)\b", self.step.code))
+
+    @property
+    def task(self) -> str:
+        words = self.words.rstrip(".: ")
+        return words if words.endswith("?") else f"{words}."
+
+
+def hints_of(steps: tuple[ScriptStep, ...], basis: Basis) -> tuple[str, ...]:
+    assert basis.execution is not None
+    rungs = [
+        _Rung(number, step.words, basis.execution.steps[step.source - 1])
+        for number, step in enumerate(steps, 1)
+        if step.source not in {None, RESULT} and step.source
+    ]
+    work = [rung for rung in rungs if rung.is_work]
+    # What follows the last real calculation only rounds it, or writes it in another way.
+    while len(work) > 1 and all(_is_answer(rung.step.value, basis) for rung in work[-2:]):
+        work.pop()
+
+    def safe(*choices: str) -> str:
+        filled = fill(Script(steps, hints=choices), basis).hints
+        return next(
+            (hint for hint, text in zip(choices, filled, strict=True) if not gives_away(text, basis)), ""
+        )
+
+    hints = [safe(*_nudges(rungs, work))]
+    if work:
+        hints += [safe(*choices) for choices in _stages(work, basis)]
+    return tuple(dict.fromkeys(hint for hint in hints if hint))
+
+
+def gives_away(text: str, basis: Basis) -> bool:
+    """Whether a filled-in hint has the answer in it, where that is not one of the question's own numbers."""
+    comma = basis.marking.decimal_comma
+    givens = values_in(basis.question, decimal_comma=comma)
+    bare_text = re.sub(r"\^\{?\d+\}?", "", text)
+    numbers = {n.value for n in numerals_in(bare_text, decimal_comma=comma) if not n.is_label}
+    numbers |= {count.value for count in counts_in(text) if count.value > 1}
+    if (answer := number_of(basis.answer)) is None:
+        latex = (basis.answer.latex or basis.answer.text) if basis.answer else ""
+        whole = re.search(rf"(?<![\w.^]){re.escape(latex)}(?![\w.^])", text)
+        return bool(whole) and latex not in basis.question
+    fraction = rf"\frac{{{abs(answer.numerator)}}}{{{answer.denominator}}}"
+    return fraction in text or any(_is_near(number, abs(answer)) for number in numbers - givens)
+
+
+def _is_near(number: Fraction, answer: Fraction) -> bool:
+    """Whether it is the answer, or rounds to it."""
+    places = places_of(answer)
+    return number == answer or bool(places and abs(number - answer) <= Fraction(1, 2 * 10**places))
+
+
+def _is_answer(value: Value | None, basis: Basis) -> bool:
+    assert basis.execution is not None
+    number, answer = number_of(value), number_of(basis.answer)
+    if number is not None and answer is not None and (_is_near(number, answer) or round(number) == answer):
+        return True
+    return value in (basis.answer, basis.execution.answer)
+
+
+def _nudges(rungs: list[_Rung], work: list[_Rung]) -> list[str]:
+    words = phrases()["hints"]
+    labels = [label_of(rung.step) for rung in rungs if not rung.is_work and number_of(rung.step.value)]
+    labels = [label[0].lower() + label[1:] for label in dict.fromkeys(labels) if len(label) > 3]
+    nudge = (_technique(work[0]) if work else {}).get("nudge")
+    if nudge and len(labels) < 2:
+        return [nudge, words["nudge"]]
+    if 2 <= len(labels) <= _MOST_GIVENS:
+        return [words["givens"].format(givens=", ".join(labels)), words["nudge"]]
+    return [words["nudge"]]
+
+
+def _stages(work: list[_Rung], basis: Basis) -> list[list[str]]:
+    """For each hint after the nudge, its wordings from the fullest to the barest."""
+    words, last = phrases()["hints"], len(work) - 1
+    chosen = sorted({round(last * stage / (_MOST_STAGES - 1)) for stage in range(_MOST_STAGES)})
+    stages = []
+    for place in chosen:
+        rung, advice = work[place], _technique(work[place]).get("advice", "")
+        lead = "only" if not last else "first" if not place else "last" if place == last else "next"
+        ask = words[lead].format(task=rung.task) if rung.words != phrases()["steps"]["answer"] else ""
+        ask = f"{ask} {advice}".strip()
+        earlier = work[place - 1] if place else None
+        if earlier and not _is_answer(earlier.step.value, basis) and _is_short(earlier.step.value):
+            found = words["found"].format(
+                task=earlier.task.removesuffix("."), value=reference_to(earlier.number)
+            )
+            stages.append([f"{found}\n{ask}".strip(), ask, advice])
+        else:
+            stages.append([ask, advice])
+    final = work[-1]
+    rounding = rounding_phrase(basis.marking)
+    ending = f" {words['round'].format(rounding=rounding)}" if rounding else ""
+    closing = [_technique(final).get("closing", words["check"]) + ending]
+    if final.step.working and len(final.step.working) < 300:
+        if "closing" not in _technique(final):
+            closing.insert(0, words["calculation"].format(working=working_of(final.number)) + ending)
+        else:
+            closing.insert(0, words["restated"].format(working=working_of(final.number), closing=closing[0]))
+    return [*stages, closing]
+
+
+def _is_short(value: Value | None) -> bool:
+    return value is not None and len(value.text) <= 60 and value.text not in {"true", "false"}
+
+
+def _technique(rung: _Rung) -> dict[str, str]:
+    """What to say of the function that a step calls, or of its one operation."""
+    code = re.sub(r"//.*", "", rung.step.code)
+    if _LOOP.match(code):
+        return dict(phrases()["loop"])
+    for technique in phrases()["techniques"]:
+        if re.search(technique["code"], code):
+            return dict(technique)
+    signs = {
+        text_of(sign).removesuffix("=")
+        for node in walk(parse(code))
+        if node.type in ("binary_expression", "augmented_assignment_expression")
+        and (sign := bare(node).child_by_field_name("operator"))
+    }
+    advice = phrases()["operations"].get(signs.pop()) if len(signs) == 1 else None
+    return {"advice": advice} if advice else {}
