@@ -1,0 +1,90 @@
+"""Finds the lines of a list at which a question starts."""
+
+import re
+
+from notebooks_app.formats.lists import labels
+from notebooks_app.formats.lists.outline import Line
+
+_LONGEST_JUMP = 20
+_AFTERTHOUGHT = re.compile(r"(?:give|leave|round|write|show) (?:all )?(?:your|the answer)", re.IGNORECASE)
+
+
+def question_starts(lines: list[Line]) -> dict[int, labels.Numbered]:
+    """The lines that start a question, by index."""
+    texts = {index: labels.undecorated(line.text) for index, line in enumerate(lines) if not line.is_literal}
+    found = {index: label for index, text in texts.items() if (label := labels.numbered(text))}
+    # In "Exercise 2" above a list numbered from 1, the list holds the questions.
+    if any(not label.is_worded for label in found.values()):
+        found = {index: label for index, label in found.items() if not labels.HEADING.fullmatch(texts[index])}
+    if found:
+        return _in_sequence(found, lines)
+    found = {index: label for index, text in texts.items() if (label := labels.numbered(text, loosely=True))}
+    if counted := _counted(found):
+        return counted
+    letters = {index: label for index, text in texts.items() if (label := labels.lettered(text))}
+    if letters and not any(labels.LOOKS_ASKED.search(texts.get(index, "")) for index in range(min(letters))):
+        return {index: labels.Numbered("", rest) for index, (_letter, rest) in letters.items()}
+    return _unnumbered(lines, texts)
+
+
+def _in_sequence(found: dict[int, labels.Numbered], lines: list[Line]) -> dict[int, labels.Numbered]:
+    """Leave out a list inside a question, and a line that only happens to start with a number."""
+    kept: dict[int, labels.Numbered] = {}
+    last, last_indent, inner = None, 0, 0
+    for index, label in found.items():
+        indent = len(lines[index].text.expandtabs(4)) - len(lines[index].text.expandtabs(4).lstrip())
+        if last and not label.is_worded:
+            is_set_apart = last.is_worded or indent > last_indent + 1
+            if is_set_apart and label.value == inner + 1:
+                inner += 1
+                continue
+            runs_on = (
+                re.search(r"[\w,]$", lines[index - 1].text)
+                and index - 1 in found
+                and len(lines[index - 1].text) > 40
+            )
+            runs_on = runs_on or (index - 1 not in found and re.search(r"[a-z,]$", lines[index - 1].text))
+            if runs_on and not 0 < label.value <= last.value + _LONGEST_JUMP:
+                continue
+        kept[index], last, last_indent, inner = label, label, indent, 0
+    return kept
+
+
+def _counted(found: dict[int, labels.Numbered]) -> dict[int, labels.Numbered]:
+    kept: dict[int, labels.Numbered] = {}
+    last = 0
+    for index, label in found.items():
+        if label.value == last + 1 or (last and label.value == 1 and "." in label.number):
+            kept[index], last = label, label.value
+    return kept if len(kept) > 1 else {}
+
+
+def _unnumbered(lines: list[Line], texts: dict[int, str]) -> dict[int, labels.Numbered]:
+    """With no numbers, a question runs up to the line that asks something, or that has an answer."""
+    starts, first, is_open = [], None, False
+    for index, line in enumerate(lines):
+        words, answer = labels.split_answer(texts.get(index, ""))
+        if line.is_heading or (line.is_empty and first is not None and not texts[first].endswith(".")):
+            first, is_open = None, False
+        elif line.is_empty:
+            is_open = False
+        elif (
+            words
+            and not labels.lettered(words)
+            and first is None
+            and not (is_open and _AFTERTHOUGHT.match(words))
+        ):
+            is_title = (
+                not starts
+                and not answer
+                and not re.search(r"[.?:]$", words)
+                and not labels.LOOKS_ASKED.search(words)
+                and not labels.split_answer(texts.get(index + 1, ""))[1]
+            )
+            first = None if is_title else index
+        if first is not None and (answer or labels.lettered(words) or labels.LOOKS_ASKED.search(words)):
+            starts.append(first)
+            first, is_open = None, True
+    if first is not None and re.search(r"\d", texts[first]):
+        starts.append(first)
+    return {index: labels.Numbered("", texts[index]) for index in starts}

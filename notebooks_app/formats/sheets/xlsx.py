@@ -1,0 +1,180 @@
+"""The cells of an Excel workbook.
+
+The XML is read directly. The libraries for it either drop a cell's format, so that 35% reads as 0.35 and a
+raised 3 as a plain one, or fill in every empty cell up to the last.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
+from functools import lru_cache, partial
+
+from notebooks_app.formats.scripts import lowered, raised
+from notebooks_app.formats.sheets.grid import Cell, Grid, Kind, Row
+from notebooks_app.formats.sheets.numbers import number_cell
+from notebooks_app.formats.source import Element, Package, attribute, local_name, tidy, whole_number
+
+Format = Callable[[str], Cell]
+
+_BUILT_IN = (
+    {
+        1: "0",
+        2: "0.00",
+        3: "0",
+        4: "0.00",
+        9: "0%",
+        10: "0.00%",
+        11: "0.00E+00",
+        12: "?/?",
+        13: "??/??",
+        48: "0.0E+0",
+    }
+    | {37: "0", 38: "0", 39: "0.00", 40: "0.00", 5: "0", 6: "0", 7: "0.00", 8: "0.00"}
+    | dict.fromkeys([*range(14, 18), 22, *range(27, 37), *range(50, 59)], "d-m-y")
+    | dict.fromkeys([*range(18, 22), 45, 46, 47], "h:mm")
+)
+
+
+def workbook_part(package: Package) -> str:
+    name = package.linked("", "officeDocument")
+    return name if name.endswith("workbook.xml") else ""
+
+
+def grids(package: Package) -> Iterator[Grid]:
+    name = workbook_part(package)
+    workbook, links = package.xml(name), package.links(name)
+    parts = dict(links.values())
+    strings = (
+        [_rich_text(item) for item in package.xml(parts["sharedStrings"])] if "sharedStrings" in parts else []
+    )
+    from_1904 = attribute(workbook.find("{*}workbookPr"), "date1904") in {"1", "true"}
+    formats = _formats(package.xml(parts["styles"]), from_1904) if "styles" in parts else {}
+    for sheet in workbook.iterfind("{*}sheets/{*}sheet"):
+        kind, part = links.get(attribute(sheet, "id"), ("", ""))
+        if kind == "worksheet":
+            grid = Grid(tidy(sheet.get("name", "")), is_hidden=sheet.get("state", "visible") != "visible")
+            _fill(grid, package.xml(part), strings, formats)
+            _add_images(grid, package, package.linked(part, "drawing"))
+            yield grid
+
+
+def _fill(grid: Grid, sheet: Element, strings: list[str], formats: dict[str, Format]) -> None:
+    number = 0
+    for row in sheet.iterfind("{*}sheetData/{*}row"):
+        number, column, cells = whole_number(row.get("r", ""), number + 1), -1, {}
+        for element in row:
+            letters = element.get("r", "").rstrip("0123456789")
+            column = _column(letters[:3]) if letters else column + 1
+            if len(element) and (cell := _cell(element, strings, formats)).text:
+                cells[column] = cell
+        grid.add(Row(number, cells))
+    rows = {row.number: row for row in grid.rows}
+    # A question's number or topic is often merged down the rows of its parts.
+    for merged in sheet.findall("{*}mergeCells/{*}mergeCell")[:50_000]:
+        if span := re.fullmatch(r"([A-Z]{1,3})(\d{1,7}):\1(\d{1,7})", merged.get("ref", "")):
+            column, top = _column(span[1]), rows.get(int(span[2]))
+            for below in range(int(span[2]) + 1, min(int(span[3]), int(span[2]) + 100) + 1):
+                if top and column in top.cells and below in rows:
+                    rows[below].cells.setdefault(column, top.cells[column])
+
+
+@lru_cache(maxsize=256)
+def _column(letters: str) -> int:
+    return sum((ord(letter) % 32) * 26**power for power, letter in enumerate(reversed(letters))) - 1
+
+
+def _cell(element: Element, strings: list[str], formats: dict[str, Format]) -> Cell:
+    children = {local_name(child): child for child in element}
+    if "is" in children:
+        return Cell(_rich_text(children["is"]))
+    value = (children["v"].text or "") if "v" in children else ""
+    match element.get("t"):
+        case "s":
+            index = whole_number(value, -1)
+            return Cell(strings[index] if 0 <= index < len(strings) else "")
+        case "str":
+            return Cell(_unescaped(value).strip())
+        case "b":
+            return Cell("true" if value == "1" else "false")
+        case "e":
+            return Cell(value, Kind.ERROR)
+        case "d":
+            return Cell(value[:10], Kind.DATE)
+    if value:
+        return formats.get(element.get("s", "0"), number_cell)(value)
+    return Cell(f"={children['f'].text or ''}", Kind.UNCALCULATED) if "f" in children else Cell("")
+
+
+def _rich_text(item: Element) -> str:
+    pieces = []
+    for child in item:
+        if local_name(child) == "t":
+            pieces.append(child.text or "")
+        elif local_name(child) == "r":
+            text, position = child.findtext("{*}t", ""), attribute(child.find("{*}rPr/{*}vertAlign"), "val")
+            pieces.append({"superscript": raised, "subscript": lowered}.get(position, str)(text))
+    return _unescaped("".join(pieces)).strip()
+
+
+def _unescaped(text: str) -> str:
+    return tidy(re.sub(r"_x([0-9A-Fa-f]{4})_", lambda code: chr(int(code[1], 16)), text))
+
+
+def _formats(styles: Element, from_1904: bool) -> dict[str, Format]:
+    codes = _BUILT_IN | {
+        whole_number(code.get("numFmtId", "")): code.get("formatCode", "")[:255]
+        for code in styles.iterfind("{*}numFmts/{*}numFmt")
+    }
+    return {
+        str(index): _format(codes.get(whole_number(style.get("numFmtId", "")), ""), from_1904)
+        for index, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
+    }
+
+
+@lru_cache(maxsize=256)
+def _format(code: str, from_1904: bool) -> Format:
+    """What a format code such as "£"#,##0.00 means for a key."""
+    code = re.sub(r"[_*].", "", code.partition(";")[0])
+    literal = r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|([$£€¥₹°])'
+    pattern = re.sub(rf"{literal}|\[(?![hms]+\])[^\]]*\]", "", code).lower().replace("general", "")
+    if re.search("[dy]|mmm", pattern) or re.search("[hs]", pattern):
+        return partial(_moment, is_date=bool(re.search("[dy]|mmm", pattern)), from_1904=from_1904)
+    words = "".join("".join(groups) for groups in re.findall(literal, code)).strip(" ()-")
+    is_before = bool(words) and bool(re.match(rf"(?:{literal}| )+[#0]", code))
+    decimals = re.search(r"0\.?([0#]*)", pattern.replace(",", ""))
+    return partial(
+        number_cell,
+        places=len(pattern.partition(".")[2].strip("% ")) if decimals else None,
+        prefix=words if is_before else "",
+        suffix="%" if "%" in pattern else f" {words}" if words and not is_before else "",
+        is_fraction="/" in pattern,
+        is_scientific="e+" in pattern,
+    )
+
+
+def _moment(stored: str, *, is_date: bool, from_1904: bool) -> Cell:
+    try:
+        days = float(stored)
+        if is_date:
+            start = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30)
+            return Cell((start + timedelta(days)).date().isoformat(), Kind.DATE)
+        minutes, seconds = divmod(round(days * 86400), 60)
+    except (ValueError, OverflowError):
+        return Cell(stored, Kind.DATE)
+    return Cell(f"{minutes // 60}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else ""), Kind.TIME)
+
+
+def _add_images(grid: Grid, package: Package, drawing: str) -> None:
+    """Each goes to the row in which its top left corner lies."""
+    if not drawing:
+        return
+    links, rows = package.links(drawing), {row.number: row for row in grid.rows}
+    for anchor in package.xml(drawing).iter("{*}twoCellAnchor", "{*}oneCellAnchor"):
+        number = whole_number(anchor.findtext("{*}from/{*}row", "")) + 1
+        _kind, part = links.get(attribute(anchor.find(".//{*}blip"), "embed"), ("", ""))
+        if number not in rows:
+            rows[number] = Row(number, {})
+            grid.rows.append(rows[number])
+        description = attribute(anchor.find(".//{*}cNvPr"), "descr")
+        rows[number].images.append((package.read(part) if part else b"", description))
+    grid.rows.sort(key=lambda row: row.number)
