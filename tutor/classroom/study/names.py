@@ -9,15 +9,12 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import count
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from progressive.marking.words import word_set
 
 _STAND_INS = ("Robin", "Morgan", "Casey", "Jamie", "Riley", "Jordan", "Taylor", "Avery", "Quinn", "Harper")
-_TITLES = _words("mr mrs ms miss mx dr sir madam prof professor teacher herr frau sr sra mme")
+_TITLES = word_set("mr mrs ms miss mx dr sir madam prof professor teacher herr frau sr sra mme")
 # Names that are also everyday or maths words. They count only where they are used as names.
-_ORDINARY = _words(
+_ORDINARY = word_set(
     """admin al amber an angle april art august ball bell best bill bin black bob brown can carry chance
     chase cook cos cross da dan das dawn day de del den der di do don dot drew du el even faith field
     frank gene grace grant gray green guy ha he hope hill ho hunter in jack joy june king la lane le

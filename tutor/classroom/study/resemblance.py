@@ -11,16 +11,17 @@ from functools import lru_cache
 from typing import Self
 
 from progressive.marking.numerals import COUNTS, scan_words
+from progressive.marking.words import word_set
 from progressive.program.givens import givens_in
 from progressive.question_numbers import with_decimal_points
 
-_COMMON = frozenset(
-    """the and what how many much are was were has have does did for from with that this there each its his her
-    they their she find work out calculate give your answer please can you""".split()  # noqa: SIM905
+_COMMON = word_set(
+    """the and what how many much are was were has have does did for from with that this there each its his
+    her they their she find work out calculate give your answer please can you"""
 )
 _LATEX_COMMAND = re.compile(r"\\[a-zA-Z]+")
 _POWER = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
-_MOST_OF_THE_WORDS = 0.5
+_HALF = 0.5
 _NEARLY_ALL = 0.8
 _ENOUGH_NUMBERS = 3
 _ENOUGH_WORDS = 3
@@ -53,11 +54,13 @@ class Gist:
         if not assigned.numbers:
             return shared >= _NEARLY_ALL and len(assigned.words) >= _ENOUGH_WORDS
         same_pair = self.numbers == assigned.numbers and len(assigned.numbers) > 1
-        return same_pair or len(assigned.numbers) >= _ENOUGH_NUMBERS or shared >= _MOST_OF_THE_WORDS
+        return same_pair or len(assigned.numbers) >= _ENOUGH_NUMBERS or shared >= _HALF
 
     def touches(self, assigned: "Gist") -> bool:
         """Whether the two have enough in common for one answer to both to be no accident."""
-        return bool(self.numbers & assigned.numbers) or self._share_of_words(assigned) >= _MOST_OF_THE_WORDS
+        shared = len(self.numbers & assigned.numbers) / max(1, len(assigned.numbers))
+        is_telling = len(assigned.words) >= _ENOUGH_WORDS or not assigned.numbers
+        return shared >= _HALF or (is_telling and self._share_of_words(assigned) >= _HALF)
 
     def _share_of_words(self, assigned: "Gist") -> float:
         return len(self.words & assigned.words) / max(1, len(assigned.words))

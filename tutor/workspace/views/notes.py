@@ -7,6 +7,7 @@ from django_htmx.http import trigger_client_event
 from notebooks_app import selectors as notebooks
 from notebooks_app.actions import notes as actions
 from notebooks_app.models import Question
+from tutor.accounts.roles import for_teachers_and_students
 from tutor.accounts.selectors import SignedInRequest
 from tutor.pages import markdown
 from tutor.pages.forms import cleaned
@@ -25,6 +26,7 @@ def save(request: SignedInRequest, question_id: int) -> HttpResponse:
     return JsonResponse({"text": text})
 
 
+@for_teachers_and_students
 @require_POST
 def preview(request: SignedInRequest) -> HttpResponse:
     return HttpResponse(markdown.render(cleaned(NoteForm(request.POST))["text"]))
