@@ -1,7 +1,7 @@
 """Approving, wording and publishing worked solutions. `docs/solutions.md` gives the states."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from django.db import transaction
@@ -11,12 +11,16 @@ from django.utils.translation import gettext as _
 
 from notebooks_app.models import Notebook, Question, SolutionVersion, WorkedSolution
 from notebooks_app.refusal import Refusal
+from notebooks_app.solutions.merging import merge_scripts
 from notebooks_app.solutions.selectors import unpublished
 from notebooks_app.solutions.signals import publication_changed, solution_changed
+from progressive.limits import SOLUTION_HINTS, SOLUTION_STEPS, SOLUTION_TEXT_CHARS
 from progressive.program.execution import Execution, Value
 from progressive.records import to_json
+from progressive.solutions.checks import errors_in
 from progressive.solutions.drafting import draft
-from progressive.solutions.script import Basis
+from progressive.solutions.script import Basis, Script, ScriptStep
+from progressive.solutions.variants import VariantSettings
 
 
 class Signer(Protocol):
@@ -57,25 +61,83 @@ def approve(
         "model": model,
         "round_id": round_id,
     }
-    wording = to_json(draft(basis))
-    if solution and solution.program == program and solution.wording != to_json(draft(solution.basis)):
-        return _store(question, solution, approval)
+    script = draft(basis)
+    if solution and solution.computed and solution.program == program:
+        kept = _with_teachers_words(script, draft(solution.basis), solution.script)
+        return _store(question, solution, {**approval, "wording": to_json(kept)})
     _set_aside(user, solution)
-    return _store(question, solution, {**approval, "wording": wording, "edited": False})
+    return _store(question, solution, {**approval, "wording": to_json(script), "edited": False})
+
+
+@transaction.atomic
+def write_by_hand(user: Signer, question: Question) -> WorkedSolution:
+    """Start a solution that no program computes, or approve such a one again for the present question."""
+    solution, signature = _lock(question), _signature(user, question)
+    if solution and not solution.computed:
+        return _store(question, solution, signature)
+    _set_aside(user, solution, with_approval=True)
+    empty = {"program": "", "execution": None, "answer": None, "model": "", "round_id": None, "edited": False}
+    return _store(question, solution, {**signature, **empty, "wording": to_json(Script((ScriptStep(""),)))})
+
+
+@transaction.atomic
+def save_wording(question: Question, *, footing: str, base: Script, script: Script) -> WorkedSolution:
+    """Apply the edit from `base` to `script` to the draft, which a colleague may have changed meanwhile."""
+    solution = _existing(question)
+    stored = solution.script
+    if footing != solution.footing or (
+        solution.computed and not len(base.steps) == len(script.steps) == len(stored.steps)
+    ):
+        raise Refusal(
+            _(
+                "Another solution has taken this draft's place, and what was saved of it is in the history. "
+                "Copy what you have typed since, then reload the page."
+            )
+        )
+    merged = merge_scripts(base, stored, script)
+    if merged == stored:
+        return solution
+    _check_size(merged, computed=solution.computed)
+    return _store(question, solution, {"wording": to_json(merged), "edited": True})
+
+
+@transaction.atomic
+def restore(user: Signer, question: Question, version: SolutionVersion) -> WorkedSolution:
+    """Make an earlier version the draft. Under the same program, the present approval stands."""
+    solution = _existing(question)
+    same_footing = version.footing == solution.footing
+    _set_aside(user, solution, with_approval=not same_footing)
+    contents = {"wording": version.wording} if same_footing else version.contents
+    return _store(question, solution, {**contents, "edited": False})
 
 
 def publish(user: Signer, question: Question, *, seen_revision: int | None = None) -> SolutionVersion:
     """Sign the draft as a new version, unless it is the one in force already."""
+    # The checks may wait for a worker, so they come before the lock, and the revision ties the two together.
+    checked = WorkedSolution.objects.filter(question=question).select_related("question_version").first()
+    errors = errors_in(checked.script, checked.basis) if checked else []
     with transaction.atomic():
         solution = _existing(question)
         if solution.question_version.number != question.version:
             raise Refusal(_("The question has been edited since this was approved. Approve it again first."))
-        if seen_revision not in {None, solution.revision}:
+        if (
+            not checked
+            or checked.revision != solution.revision
+            or seen_revision not in {None, checked.revision}
+        ):
             raise Refusal(_("This solution has just been changed elsewhere. Read it again, then publish."))
-        if solution.published and solution.published.contents == solution.contents:
+        if errors:
+            raise Refusal(" ".join(map(str, errors[:3])))
+        if solution.published and solution.is_as_published:
             return solution.published
-        version = _add_version(user, solution, was_published=True)
-        solution.published, solution.edited = version, False
+        if not solution.computed:
+            _update(solution, _signature(user, question))
+        solution.wording = to_json(solution.script.without_blanks())
+        last = solution.versions.filter(was_published=True).last()
+        if last and (last.program, last.question_version.text) != (solution.program, question.text):
+            solution.variants_on = False
+        solution.published = version = _add_version(user, solution, was_published=True)
+        solution.edited = False
         _save_publication(question, solution)
         return version
 
@@ -105,6 +167,37 @@ def withdraw(question: Question) -> None:
         _save_publication(question, solution)
 
 
+@transaction.atomic
+def set_variants(question: Question, settings: VariantSettings, *, on: bool) -> None:
+    solution = _existing(question)
+    solution.variants, solution.variants_on = to_json(settings), on
+    _save_publication(question, solution)
+
+
+def _with_teachers_words(new: Script, old: Script, edited: Script) -> Script:
+    """A new draft of the same program, with each text that the teacher changed in the old one."""
+    drafted = {step.source: step.words for step in old.steps}
+    changed = {step.source: step.words for step in edited.steps if step.words != drafted.get(step.source)}
+    return Script(
+        tuple(replace(step, words=changed.get(step.source, step.words)) for step in new.steps),
+        new.conclusion if edited.conclusion == old.conclusion else edited.conclusion,
+        new.hints if edited.hints == old.hints else edited.hints,
+    )
+
+
+def _check_size(script: Script, *, computed: bool) -> None:
+    if any(len(text) > SOLUTION_TEXT_CHARS for text in script.texts):
+        raise Refusal(
+            _("A step, a hint or the final sentence holds up to %s characters. Shorten the longest.")
+            % f"{SOLUTION_TEXT_CHARS:,}"
+        )
+    if len(script.hints) > SOLUTION_HINTS or (not computed and len(script.steps) > SOLUTION_STEPS):
+        raise Refusal(
+            _("A solution holds up to %(steps)s steps and %(hints)s hints. Remove some.")
+            % {"steps": SOLUTION_STEPS, "hints": SOLUTION_HINTS}
+        )
+
+
 def _lock(question: Question) -> WorkedSolution | None:
     """The question's row is the lock, since its solution may have none yet."""
     if Question.objects.select_for_update().get(pk=question.pk).version != question.version:
@@ -129,11 +222,14 @@ def _signature(user: Signer, question: Question) -> dict[str, Any]:
     }
 
 
-def _store(question: Question, solution: WorkedSolution | None, fields: dict[str, Any]) -> WorkedSolution:
-    solution = solution or WorkedSolution(question=question, revision=0)
+def _update(solution: WorkedSolution, fields: dict[str, Any]) -> None:
     for name, value in fields.items():
         setattr(solution, name, value)
-    solution.revision += 1
+
+
+def _store(question: Question, solution: WorkedSolution | None, fields: dict[str, Any]) -> WorkedSolution:
+    solution = solution or WorkedSolution(question=question, revision=0)
+    _update(solution, {**fields, "revision": solution.revision + 1})
     solution.save()
     question.solution = solution
     solution_changed.send(WorkedSolution, question=question)
@@ -147,9 +243,12 @@ def _save_publication(question: Question, solution: WorkedSolution) -> None:
     publication_changed.send(WorkedSolution, question=question)
 
 
-def _set_aside(user: Signer, solution: WorkedSolution | None) -> None:
-    """Keep a teacher's wording in the history before it is replaced."""
-    if solution and solution.edited:
+def _set_aside(user: Signer, solution: WorkedSolution | None, *, with_approval: bool = False) -> None:
+    """Keep a teacher's wording in the history before it is replaced, or an approval that no version has."""
+    if solution is None:
+        return
+    is_unrecorded = solution.computed and not solution.versions.filter(program=solution.program).exists()
+    if solution.edited or (with_approval and is_unrecorded):
         _add_version(user, solution, was_published=False)
 
 

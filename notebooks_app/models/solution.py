@@ -1,3 +1,4 @@
+import hashlib
 from functools import cached_property
 from typing import Any
 
@@ -61,6 +62,12 @@ class Approval(models.Model):
         return key_of(self.basis)
 
     @property
+    def footing(self) -> str:
+        """The same for two solutions whose wording has the same steps to refer to."""
+        sources = [step.source for step in self.script.steps] if self.computed else None
+        return hashlib.sha256(f"{sources}{self.program}".encode()).hexdigest()[:16]
+
+    @property
     def contents(self) -> dict[str, Any]:
         """The fields that a draft and a version have in common."""
         return {field.attname: getattr(self, field.attname) for field in Approval._meta.fields}
@@ -82,6 +89,15 @@ class WorkedSolution(Approval):
     @property
     def worked(self) -> Worked:
         return fill(self.script, self.basis)
+
+    @property
+    def is_as_published(self) -> bool:
+        version = self.published
+        return (
+            version is not None
+            and (version.question_version_id, version.program) == (self.question_version_id, self.program)
+            and version.script == self.script.without_blanks()
+        )
 
     @property
     def variant_settings(self) -> VariantSettings:

@@ -31,7 +31,7 @@ class ScriptStep:
 
 @dataclass(frozen=True)
 class Script:
-    """`[step 3]` stands for the third step's value, `[working 3]` for its maths, `[answer]` for the answer."""
+    """`[step 3]` is the third step's value, `[working 3]` its maths, and `[answer]` the answer."""
 
     steps: tuple[ScriptStep, ...] = ()
     conclusion: str = ""
@@ -41,6 +41,10 @@ class Script:
     @property
     def texts(self) -> tuple[str, ...]:
         return (*(step.words for step in self.steps), self.conclusion, *self.hints)
+
+    def without_blanks(self) -> "Script":
+        steps = tuple(step for step in self.steps if step.source is not None or step.words.strip())
+        return Script(steps, self.conclusion, tuple(hint for hint in self.hints if hint.strip()))
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,9 @@ from progressive.solutions.script import ANSWER, Basis
 
 _LONGEST = 140
 _ASKING = re.compile(
-    r"(?:\b(?P<preposition>by|for|in|after|to|at|on|with|of|into) )?\b(?P<clause>(?:how (?:many|much|long|far|old"
-    r"|tall|high|heavy|wide|deep|fast)|what)\b.*)|(?:^|, |\band |\) )(?P<command>(?:find|calculate|work out|determine"
+    r"(?:\b(?P<preposition>by|for|in|after|to|at|on|with|of|into) )?\b"
+    r"(?P<clause>(?:how (?:many|much|long|far|old|tall|high|heavy|wide|deep|fast)|what)\b.*)"
+    r"|(?:^|, |\band |\) )(?P<command>(?:find|calculate|work out|determine"
     r"|compute|evaluate|solve|factori[sz]e|factor|simplify|expand|differentiate|integrate)\b.*)",
     re.IGNORECASE,
 )
@@ -22,7 +23,8 @@ _TAIL = re.compile(
 _MODALS = r"will|would|can|could|should|must"
 _AUXILIARY = rf"do|does|did|{_MODALS}|is|are|was|were|has|have|had"
 _HOW = re.compile(
-    rf"how (?P<kind>many|much|old|long|far)\b ?(?P<things>.*?) ?\b(?P<auxiliary>{_AUXILIARY})\b ?(?P<rest>.*)",
+    rf"how (?P<kind>many|much|old|long|far)\b ?(?P<things>.*?) ?"
+    rf"\b(?P<auxiliary>{_AUXILIARY})\b ?(?P<rest>.*)",
     re.I,
 )
 _PREPOSITIONS = (
@@ -92,12 +94,10 @@ def _statement(clause: str, basis: Basis, unit: Unit, amount: str, is_number: bo
         r"what(?:['’]s| (is|are|was|were)| (will|would) be) (.+)", clause, re.IGNORECASE
     ):
         return _named(match[3], f"{match[2]} be" if match[2] else match[1] or "is", basis, amount)
-    if match := re.fullmatch(r"(?:find|calculate|work out|determine|compute|evaluate) (.+)", clause, re.I):
-        if not match[1].lower().startswith(("how ", "what ")):
-            is_plural = re.match(
-                r"(?:the|its|their) (?:[\w-]+ )?[\w-]+[^sui]s(?: (?:of|where|at)\b|$)", match[1]
-            )
-            return _named(match[1], "are" if is_plural else "is", basis, amount)
+    command = r"(?:find|calculate|work out|determine|compute|evaluate) (?!how |what )(.+)"
+    if match := re.fullmatch(command, clause, re.IGNORECASE):
+        is_plural = re.match(r"(?:the|its|their) (?:[\w-]+ )?[\w-]+[^sui]s(?: (?:of|where|at)\b|$)", match[1])
+        return _named(match[1], "are" if is_plural else "is", basis, amount)
     return _quantity(clause, unit, amount) if is_number and clause.lower().startswith("how ") else ""
 
 

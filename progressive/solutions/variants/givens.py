@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 from importlib.resources import files
@@ -23,19 +23,20 @@ _UNIT = (
 )
 # What stands before and after a number that is part of a larger piece of notation.
 _NOTATION_BEFORE = re.compile(
-    r"(?:\d[:.,–-]|[\d)] ?[/⁄] ?|\d ?: ?|[\^_][{(]?-?|\*\* ?|[^\W\d_]|\\[dt]?frac\{(?:[^{}]*\}\{)?|\\sqrt\[|\d "
-    r"|\bbase |\bnearest [$£€]?)$"
+    r"(?:\d[:.,–-]|[\d)] ?[/⁄] ?|\d ?: ?|[\^_][{(]?-?|\*\* ?|[^\W\d_]"
+    r"|\\[dt]?frac\{(?:[^{}]*\}\{)?|\\sqrt\[|\d |\bbase |\bnearest [$£€]?)$"
 )
 _NOTATION_AFTER = re.compile(
-    r"[.,–-]\d|\.\.|…| ?: ?\d| ?[/⁄] ?\d| \d| ?[¼-¾⅐-⅞]| ?\\[dt]?frac|[eE][-+]?\d|\u0307| ?[ap]\.?m\b| o.clock"
-    r"| and (?:a|one|two|three)[ -](?:half|quarter|third)|[ -]?(?:d\.? ?p\b|s\.? ?f\b|decimal|sig\w* ?fig|digit|sided)"
+    r"[.,–-]\d|\.\.|…| ?: ?\d| ?[/⁄] ?\d| \d| ?[¼-¾⅐-⅞]| ?\\[dt]?frac|[eE][-+]?\d|\u0307"
+    r"| ?[ap]\.?m\b| o.clock| and (?:a|one|two|three)[ -](?:half|quarter|third)"
+    r"|[ -]?(?:d\.? ?p\b|s\.? ?f\b|decimal|sig\w* ?fig|digit|sided)"
     r"| ?(?:[x×]|\\times) ?10 ?\^| recurring",
     re.IGNORECASE,
 )
 _MONTH = "(?:January|February|March|April|May|June|July|August|September|October|November|December)"
 _FACT_AFTER = re.compile(
-    rf" ?{_UNIT} (?:in|to|is|equals?|make|=) (?:an?|one|1|each|every|the) {_UNIT}| days in| (?:legs|sides|wheels"
-    rf"|faces|corners|fingers|toes|eyes|wings|seasons)\b| {_MONTH}\b"
+    rf" ?{_UNIT} (?:in|to|is|equals?|make|=) (?:an?|one|1|each|every|the) {_UNIT}| days in"
+    rf"| (?:legs|sides|wheels|faces|corners|fingers|toes|eyes|wings|seasons)\b| {_MONTH}\b"
 )
 _FACT_BEFORE = re.compile(
     rf"\b(?:an?|one|1|each|every) {_UNIT} (?:is equal to|is|has|equals|=)(?: about)? $|{_MONTH} (?:has )?$"
@@ -58,7 +59,7 @@ class Given:
     numeral: Numeral
     fixed: Fixed | None = None
     copy: Literal | None = None
-    form: Form = Form()
+    form: Form = field(default_factory=Form)
 
 
 @cache
@@ -82,8 +83,8 @@ def read_givens(source: Source) -> list[Given]:
     in_words, constants = values_in_words(question), constants_for(question)
     if unexplained := _unexplained(question, numerals, literals):
         raise CannotVary(
-            f"The program uses {decimal_text(unexplained[0])}, which is not in the question. It may have been "
-            "worked out from the question's numbers, and would not change with them."
+            f"The program uses {decimal_text(unexplained[0])}, which is not in the question. "
+            "It may have been worked out from the question's numbers, and would not change with them."
         )
     copies = {
         numeral: [

@@ -12,7 +12,7 @@ def side(first: Fraction, second: Fraction) -> int:
 
 
 def is_alike(old: Fraction, new: Fraction) -> bool:
-    """The same sign, whole if it was whole, a share if it was one, and with no more than cents if so before."""
+    """The same sign, whole if it was whole, a share if it was one, and in whole cents if it was."""
     if side(old, Fraction(0)) != side(new, Fraction(0)) or (0 < abs(old) < 1) != (0 < abs(new) < 1):
         return False
     places = places_of(old)
@@ -23,7 +23,7 @@ def is_alike(old: Fraction, new: Fraction) -> bool:
 
 
 def has_same_shape(old: Value | None, new: Value | None) -> bool:
-    """Numbers are alike; anything else is the same but for its digits, as "x = 3 or x = 4" and its variant."""
+    """Numbers are alike; anything else is the same but for its digits, such as "x = 3 or x = 4"."""
     if old is None or new is None:
         return old == new
     numbers = number_of(old), number_of(new)

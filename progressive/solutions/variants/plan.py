@@ -27,7 +27,7 @@ _COMPARES = re.compile(
 
 @dataclass(frozen=True)
 class Number:
-    """One of the question's numbers, for the teacher. One that can vary has the `choices` that it has unless set."""
+    """One of the question's numbers. One that can vary has `choices`, which hold unless a range is set."""
 
     given: Given
     choices: Choices | None
@@ -122,7 +122,7 @@ class Plan:
         return all(self._keeps(*pair) for pair in numbers)
 
     def _keeps(self, old: Fraction, new: Fraction) -> bool:
-        """A result that the wording has typed stays; and none passes a number that the program never reads."""
+        """A result that is typed in the wording stays, and none passes a number that is never read."""
         if abs(old) in self.wording.held and abs(old) > 2 and old != new:
             return False
         return all(side(old, unused) == side(new, unused) for unused in self._unused if unused > 1)

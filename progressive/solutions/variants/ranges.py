@@ -48,7 +48,7 @@ class Choices:
 
 
 def choices_for(numeral: Numeral, question: str, wanted: Range | None = None) -> Choices:
-    """From half the value to half as much again, unless the teacher says otherwise. Round numbers stay round."""
+    """From half the value to half as much again, unless the teacher sets it. Round numbers stay round."""
     value, finest = numeral.value, Fraction(1, 10**numeral.places)
     reach = max(value / 2, 3 * finest)
     low, high = max(value - reach, finest if value < 1 else 1 + finest), value + reach

@@ -44,7 +44,7 @@ def make_variant(source: Source, settings: VariantSettings, seed: str) -> Varian
 
 
 def _draws(plan: Plan, generator: random.Random) -> Iterator[Draw]:
-    """Wholly new givens first. Where those rarely suit, walks from the original that change a few at a time."""
+    """Wholly new givens first. Where those rarely suit, walks that change a few givens at a time."""
     has_start = all(old in choices for old, choices in plan.choices.items())
     for _ in range(_WALKS):
         found = 0

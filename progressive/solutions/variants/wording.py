@@ -58,7 +58,7 @@ def read_wording(script: Script, basis: Basis) -> Wording:
     for text in script.texts:
         wording.held |= {count.value for count in counts_in(text)}
         for numeral in numerals_in(text, decimal_comma=comma):
-            if re.search(r"\bsteps? $", numeral.before, re.IGNORECASE) or _is_rounding(numeral):
+            if re.search(r"\bsteps? $", numeral.before, re.IGNORECASE) or numeral.is_rounding:
                 continue
             if numeral.value in givens and _setting(numeral) in settings and not _is_fixed_here(numeral):
                 wording.following.setdefault(text, []).append(numeral)
@@ -75,7 +75,7 @@ def read_wording(script: Script, basis: Basis) -> Wording:
 def with_values(
     text: str, numerals: list[Numeral], new: dict[Fraction, Fraction], *, decimal_comma: bool
 ) -> str:
-    """The text with those of the numerals replaced that have a new value, and "a" or "an" to match."""
+    """The text with each of the numerals at its new value, and "a" or "an" to match."""
     replacements = {}
     for numeral in numerals:
         if new.get(numeral.value, numeral.value) == numeral.value:
@@ -91,12 +91,6 @@ def with_values(
                 continue
         replacements[numeral] = written
     return replaced(text, replacements)
-
-
-def _is_rounding(numeral: Numeral) -> bool:
-    return bool(re.match(r" (?:decimal place|significant figure)", numeral.after)) or numeral.before.endswith(
-        "nearest "
-    )
 
 
 def _is_fixed_here(numeral: Numeral) -> bool:

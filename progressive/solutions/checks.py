@@ -1,0 +1,175 @@
+"""Checks what a teacher has typed into a solution."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from progressive.calculations import false_calculations, states_answer
+from progressive.solutions.drafting.units import number_key
+from progressive.solutions.filling import as_written, fill, key_of
+from progressive.solutions.numerals import Numeral, number_of, numerals_in, values_in
+from progressive.solutions.script import REFERENCE, Basis, Script
+from progressive.solutions.worked import Worked
+
+_CALLED_THE_ANSWER = re.compile(
+    r"\b(?:the|final|our|your) answer (?:is|=|must be|will be):? *[-−]?\\?[$£€]?$", re.I
+)
+_HALF_A_REFERENCE = re.compile(
+    r"\[ *(?:step|working) *\d+(?! *\]|\d)|(?<![\[\w])answer\]|\[answer\b(?! *\])", re.I
+)
+
+
+@dataclass(frozen=True)
+class Place:
+    """`section` is "steps", "conclusion" or "hints". Steps and hints count from 1."""
+
+    section: str
+    number: int = 1
+
+    def __str__(self) -> str:
+        names = {"steps": f"Step {self.number}", "hints": f"Hint {self.number}"}
+        return names.get(self.section, "The final sentence")
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One that `blocks` stops the solution from being published. `excerpt` is the text at fault."""
+
+    place: Place
+    message: str
+    excerpt: str = ""
+    blocks: bool = True
+
+    def __str__(self) -> str:
+        return f"{self.place}: {f'“{self.excerpt}”. ' if self.excerpt else ''}{self.message}"
+
+
+def errors_in(script: Script, basis: Basis) -> list[Problem]:
+    """The problems that block."""
+    worked = fill(script, basis)
+    problems = [
+        problem
+        for place, text in _texts(worked)
+        for problem in (*_dead_references(place, text, worked), *_falsehoods(place, text, basis))
+    ]
+    if not any(step.words.strip() or step.value for step in worked.steps):
+        problems.append(Problem(Place("steps"), "There is nothing to publish yet. Write at least one step."))
+    if not any(problem.place.section == "conclusion" for problem in problems):
+        problems += _wrong_conclusion(script, worked, basis)
+    return problems
+
+
+def warnings_in(script: Script, basis: Basis) -> list[Problem]:
+    worked, key = fill(script, basis), key_of(basis)
+    problems = [
+        Problem(Place("hints", number), "This hint gives the answer away.", blocks=False)
+        for number, (typed, hint) in enumerate(zip(script.hints, worked.hints, strict=True), 1)
+        if any(not reference["step"] for reference in REFERENCE.finditer(typed) if basis.answer)
+        or states_answer(hint, key, question=basis.question, settings=basis.marking)
+    ]
+    if basis.answer and not (
+        basis.answer.exact or basis.key or basis.marking.rounds or basis.marking.tolerance
+    ):
+        message = (
+            "The answer is not exact, so no student could match it. Edit the question to set its rounding."
+        )
+        problems.append(Problem(Place("conclusion"), message, blocks=False))
+    if basis.execution and not _wrong_conclusion(script, worked, basis):
+        known = values_in(basis.question, decimal_comma=basis.marking.decimal_comma) | {_answer(basis)}
+        known |= {abs(n) for step in basis.execution.steps if (n := number_of(step.value)) is not None}
+        message = "This number was typed, not computed. Check it."
+        problems += [
+            Problem(Place("conclusion"), message, numeral.text, blocks=False)
+            for numeral in _quantities(script.conclusion, basis)
+            if numeral.value not in known and number_of(basis.answer) is not None
+        ]
+    return problems
+
+
+def _texts(worked: Worked) -> Iterator[tuple[Place, str]]:
+    yield from ((Place("steps", step.number), step.words) for step in worked.steps)
+    yield Place("conclusion"), worked.conclusion
+    yield from ((Place("hints", number), hint) for number, hint in enumerate(worked.hints, 1))
+
+
+def _dead_references(place: Place, filled: str, worked: Worked) -> Iterator[Problem]:
+    advice = "Take it out, or use “Insert a value”." if worked.computed else "Type the number itself."
+    for reference in REFERENCE.finditer(filled):
+        yield Problem(place, f"Nothing has been computed to fill this in. {advice}", reference[0])
+    for piece in _HALF_A_REFERENCE.finditer(filled):
+        yield Problem(place, f"A bracket is missing, so this is not filled in. {advice}", piece[0])
+
+
+def _falsehoods(place: Place, filled: str, basis: Basis) -> Iterator[Problem]:
+    for false in false_calculations(filled, decimal_comma=basis.marking.decimal_comma):
+        truth = f"It comes to {false.true_value}." if false.true_value else "Check both sides."
+        yield Problem(place, f"This calculation is false. {truth}", false.text)
+    if (answer := _answer(basis)) is None:
+        return
+    for numeral in _quantities(filled, basis):
+        goes_on = re.match(
+            r" ?(?:[-+×÷*/^%]|\\|…|times|more|less|plus|minus|divided|digit)| \d", numeral.after
+        )
+        is_called_so = _CALLED_THE_ANSWER.search(numeral.before) and not goes_on
+        if is_called_so and numeral.value != answer and not _states(numeral.text + numeral.after[:15], basis):
+            yield Problem(place, f"The answer is {_shown_answer(basis)}, not this.", numeral.text)
+
+
+def _wrong_conclusion(script: Script, worked: Worked, basis: Basis) -> list[Problem]:
+    place, typed = Place("conclusion"), _quantities(script.conclusion, basis)
+    if worked.computed:
+        giving = {step.number for step in worked.steps if step.value == worked.answer}
+        for reference in REFERENCE.finditer(script.conclusion):
+            if not reference["step"] or (
+                reference["kind"].lower() == "step" and int(reference["step"]) in giving
+            ):
+                return []
+    elif _answer(basis) is None or not typed:
+        return []
+    if _states(worked.conclusion, basis):
+        return []
+    advice = (
+        "Use “Insert a value” to put it in." if worked.computed else "Correct this, or the question's key."
+    )
+    message = f"This does not give the answer, which is {_shown_answer(basis)}. {advice}"
+    return [Problem(place, message, typed[0].text if len(typed) == 1 else "")]
+
+
+def _states(text: str, basis: Basis) -> bool:
+    """Whether the text has the very answer in it. A near miss would leak the answer, but does not give it."""
+    answer = _answer(basis)
+    if answer is not None:
+        numerals = numerals_in(text, decimal_comma=basis.marking.decimal_comma)
+        is_negative = (
+            (basis.answer.text if basis.answer else basis.key).lstrip("$£€x= ").startswith(("-", "−"))
+        )
+        for numeral in numerals:
+            if numeral.value == answer:
+                return is_negative or not re.search(r"(?:^|[\s(=])[-−]\\?[$£€]?$", numeral.before)
+        is_near = any(abs(numeral.value - answer) <= answer / 10 for numeral in numerals)
+        if is_near and not basis.marking.tolerance:
+            return False
+    return states_answer(text, key_of(basis), settings=basis.marking) or (
+        basis.answer is not None
+        and states_answer(text, key_of(replace(basis, key="")), settings=basis.marking)
+    )
+
+
+def _answer(basis: Basis) -> Fraction | None:
+    """Its size, where it is one number."""
+    key = number_key(basis)
+    answer = number_of(basis.answer) if basis.answer else key.value if key else None
+    return None if answer is None else abs(answer)
+
+
+def _shown_answer(basis: Basis) -> str:
+    return as_written(basis.answer, basis).text if basis.answer else basis.key
+
+
+def _quantities(text: str, basis: Basis) -> list[Numeral]:
+    return [
+        numeral
+        for numeral in numerals_in(text, decimal_comma=basis.marking.decimal_comma)
+        if not (numeral.is_label or numeral.is_rounding)
+    ]
