@@ -66,12 +66,15 @@ function followChat() {
   const [feed, entries, message] = ["feed", "entries", "message"].map(byId);
   const replies = () => feed.querySelectorAll("[data-replied]").length;
   const newest = () => feed.querySelector("article:last-of-type")?.id;
+  const remind = () => byId("note-reminder").replaceChildren(...byId("reminder").cloneNode(true).childNodes);
   let before;
+  remind();
   feed.addEventListener("before-morph", () => {
     const atEnd = entries.scrollHeight - entries.scrollTop - entries.clientHeight < NEAR_END_PX;
     before = { atEnd, replies: replies(), newest: newest() };
   });
   feed.addEventListener("after-morph", () => {
+    remind();
     if (before.atEnd || newest() !== before.newest) entries.scrollTop = entries.scrollHeight;
     if (replies() > before.replies && !feed.offsetParent) byId("unread").hidden = false;
   });

@@ -28,13 +28,13 @@ def pages(*, decimal_comma: bool) -> dict[str, list[Key]]:
     point, separator = (",", ";") if decimal_comma else (".", ",")
     numbers = [
         *_plain("789"),
-        Key("a⁄b", "/", _("Fraction or divide")),
+        Key("a/b", "/", _("Fraction or divide")),
         Key("(", "(", _("Open bracket")),
         Key(")", ")", _("Close bracket")),
         *_plain("456"),
         Key("×", "×", _("Times")),
-        Key("▫²", "²", _("Squared")),
-        Key("▫ⁿ", "^", _("To the power of")),
+        Key("a²", "²", _("Squared")),
+        Key("aⁿ", "^", _("To the power of")),
         *_plain("123"),
         Key("−", "-", _("Minus")),
         Key("√", "√(", _("Square root"), closes=")"),

@@ -18,7 +18,7 @@ def test_answer_is_marked_at_once_with_a_reason(maya):
     maya.answer("9000")
     assert "9000 Not the right answer" in maya.page
     maya.answer("9,877 eggs")
-    assert "9,877 eggs Correct." in maya.page
+    assert "9,877 eggs Well done! Correct." in maya.page
     assert (maya.work.tries, maya.work.solved) == (2, True)
     assert "already got this one right" in maya.answer("5", 409).text
 

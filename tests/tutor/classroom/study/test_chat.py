@@ -162,7 +162,7 @@ def test_student_who_is_deleted_while_the_model_writes_leaves_nothing(maya, mode
 
     model.script(delete)
     maya.ask("Help")
-    assert not (Message.objects.exists() or Job.objects.exists())
+    assert (Message.objects.count(), Job.objects.count()) == (0, 0)
 
 
 def test_reply_can_be_reported(maya, tom, model):

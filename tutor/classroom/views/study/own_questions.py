@@ -4,6 +4,7 @@ from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from tutor.accounts.roles import for_students
@@ -21,6 +22,7 @@ _A_PAGE = 10
 
 
 @for_students
+@never_cache
 def page(request: SignedInRequest, classroom_id: int) -> HttpResponse:
     classroom = _allowing(request).filter(pk=classroom_id).first()
     if classroom is None:
