@@ -1,18 +1,21 @@
 import itertools
-from collections.abc import Collection
+import re
 
 from django.utils.text import slugify
 
 from tutor.accounts.models import User
 
 _STEM_CHARS = 20
+_PLAIN = re.compile(r"[a-z0-9][a-z0-9._-]{0,39}")
 
 
-def free_username(name: str, reserved: Collection[str] = ()) -> str:
+def free_username(name: str, preferred: str = "") -> str:
     """One that is easy to type on any keyboard: ana.silva, and for her namesake ana.silva2."""
-    words = slugify(name.casefold()).replace("_", "-").split("-")
-    stem = ".".join(words[:1] + words[1:][-1:])[:_STEM_CHARS].strip(".") or "student"
+    stem = preferred.lower()
+    if not _PLAIN.fullmatch(stem):
+        words = slugify(name.casefold()).replace("_", "-").split("-")
+        stem = ".".join(words[:1] + words[1:][-1:])[:_STEM_CHARS].strip(".") or "student"
     used = User.objects.filter(username__istartswith=stem).values_list("username", flat=True)
-    taken = {username.lower() for username in [*used, *reserved]}
+    taken = {username.lower() for username in used}
     candidates = itertools.chain([stem], (f"{stem}{number}" for number in itertools.count(2)))
     return next(candidate for candidate in candidates if candidate not in taken)

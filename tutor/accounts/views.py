@@ -30,8 +30,10 @@ class SignIn(auth_views.LoginView):
 
 class ChangePassword(SuccessMessageMixin, auth_views.PasswordChangeView):  # type: ignore[type-arg]
     template_name = "accounts/change_password.html"
-    success_url = reverse_lazy("settings")
     success_message = gettext_lazy("Your password is changed.")
+
+    def get_success_url(self) -> str:
+        return reverse("study" if cast(User, self.request.user).is_student else "settings")
 
 
 class ResetPassword(auth_views.PasswordResetConfirmView):

@@ -26,7 +26,7 @@ def navigation(request: HttpRequest) -> dict[str, list[Link]]:
     if user is None or not user.is_authenticated:
         return {}
     if user.is_student:
-        labels = {"study": _("My work"), "change-password": _("Password")}
+        labels = {"study": _("My work"), "change-password": _("Account")}
         current = match.url_name if match and match.url_name in labels else "study"
     else:
         labels = {

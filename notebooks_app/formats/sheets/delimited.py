@@ -56,8 +56,8 @@ def separator(source: Source) -> str:
     return "\t" if _evenness([list(filter(None, row)) for row in rows]) > 0.7 and not has_answers else ""
 
 
-def grid(source: Source) -> Grid:
-    mark, found = separator(source), Grid(is_delimited=True)
+def grid(source: Source, mark: str = "") -> Grid:
+    mark, found = mark or separator(source), Grid(is_delimited=True)
     for number, row in enumerate(_rows(_DECLARED.sub("", source.text, 1).split("\n"), mark), 1):
         if not (mark == "|" and re.fullmatch(r"[-: ]+", "".join(row))):
             found.add(

@@ -26,7 +26,7 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source, choices: Choices) -> Reading:
     reading, grids = Reading(), []
-    for grid in _grids(source):
+    for grid in grids_in(source):
         grids += [grid] if grid.rows else []
         if len(grids) > _MOST_SHEETS:
             raise Refusal(_("This has more than %s sheets, which is the limit. Split it.") % _MOST_SHEETS)
@@ -46,10 +46,11 @@ def read(source: Source, choices: Choices) -> Reading:
     return reading
 
 
-def _grids(source: Source) -> Iterator[Grid]:
+def grids_in(source: Source, separator: str = "") -> Iterator[Grid]:
+    """Its sheets. With no `separator`, that of a text is found as for a table of questions."""
     if xlsx.workbook_part(source.package):
         return xlsx.grids(source.package)
-    return ods.grids(source.package) if source.package.names else iter([delimited.grid(source)])
+    return ods.grids(source.package) if source.package.names else iter([delimited.grid(source, separator)])
 
 
 class _Sheet:

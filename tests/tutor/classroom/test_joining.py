@@ -1,0 +1,119 @@
+import pytest
+import segno
+from django.test import Client
+
+from tests.school import browser_of, enrol
+from tutor.accounts.models import User
+from tutor.classroom import addresses
+from tutor.classroom.actions.classes import add_class
+from tutor.classroom.models import Classroom
+
+
+def join(classroom, name, password="red fox", client=None, **more):
+    data = {"name": name, "password": password, "again": password, **more}
+    return (client or Client()).post(f"/join/?code={classroom.join_code}", data, follow=True)
+
+
+def test_new_class_has_own_questions_off_and_its_zone(client):
+    client.post("/classes/new/", {"name": "9C", "time_zone": "Europe/Lisbon", "daily_messages": 5})
+    made = Classroom.objects.get()
+    assert (made.own_questions_allowed, made.zone.key, made.daily_messages) == (False, "Europe/Lisbon", 5)
+
+
+def test_student_joins_with_no_email_and_signs_in_with_the_username_shown(classroom):
+    assert "zoe.khan" in join(classroom, " Zoë  Khan ").text
+    assert classroom.memberships.get().student.name == "Zoë Khan"
+    signed_in = Client().post("/sign-in/", {"username": "Zoe.Khan", "password": "red fox"})
+    assert signed_in.url == "/study/"
+
+
+def test_code_is_read_in_any_case_and_spacing(classroom):
+    assert "Join 8B" in Client().get("/join/", {"code": f" {classroom.shown_code.lower()} "}).text
+    assert "No class has this code" in Client().get("/join/", {"code": "BBBB-\0BBBB"}).text
+
+
+def test_namesake_is_asked_first_and_then_told_apart(client, classroom, ana, assignment):
+    assert "If that is you, sign in" in join(classroom, "ana silva").text
+    assert classroom.memberships.count() == 1
+    assert "ana.silva2" in join(classroom, "Ana Silva", namesake="on").text
+    grid = client.get(f"/assignments/{assignment.pk}/").text
+    assert "Ana Silva (ana.silva)" in grid
+    assert "Ana Silva (ana.silva2)" in grid
+
+
+def test_names_in_other_scripts_get_usernames_for_any_keyboard(classroom):
+    assert [enrol(classroom, name).username for name in ("王芳", "محمد", "Groß")] == [
+        "student",
+        "student2",
+        "gross",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("password", "again", "problem"),
+    [
+        ("fox", "fox", "at least 6"),
+        ("123456", "123456", "easy to guess"),
+        ("zoekhan", "zoekhan", "easy to guess"),
+        ("red fox", "red fix", "passwords differ"),
+    ],
+)
+def test_poor_password_is_explained(classroom, password, again, problem):
+    assert problem in join(classroom, "Zoe Khan", password, again=again).text
+    assert not classroom.memberships.exists()
+
+
+def test_teachers_still_need_a_longer_password(teacher):
+    teacher.set_password("the old one")
+    teacher.save()
+    data = {"old_password": "the old one", "new_password1": "red fox", "new_password2": "red fox"}
+    assert "at least 8" in browser_of(teacher).post("/settings/password/", data).text
+
+
+def test_signed_in_student_joins_a_second_class_once(colleague, ana):
+    other, own = add_class(colleague, "Chess"), browser_of(ana)
+    assert "Join as Ana Silva" in own.get(f"/join/?code={other.join_code}").text
+    for _press in range(2):
+        assert own.post(f"/join/?code={other.join_code}").url == "/study/"
+    assert ana.memberships.count() == 2
+
+
+def test_teacher_cannot_join_and_so_be_reset_by_a_colleague(classroom, colleagues_client):
+    assert "signed in as a teacher" in join(classroom, "Colleague", client=colleagues_client).text
+    assert not classroom.memberships.exists()
+
+
+@pytest.mark.parametrize(
+    ("action", "answer"),
+    [("code/renew", "No class has"), ("code/open", "closed to new"), ("archive", "No class has")],
+)
+def test_old_or_closed_code_lets_no_one_in(client, classroom, action, answer):
+    client.post(f"/classes/{classroom.pk}/{action}/")
+    assert answer in join(classroom, "Zoe Khan").text
+    assert not User.objects.filter(is_student=True).exists()
+
+
+def test_removed_student_cannot_walk_back_in(client, classroom, ana):
+    client.post(f"/students/{ana.memberships.get().pk}/remove/")
+    assert "took you out" in join(classroom, "", client=browser_of(ana)).text
+
+
+def test_localhost_comes_with_what_to_do(client, classroom):
+    assert (
+        "--host 0.0.0.0"
+        in client.get(f"/classes/{classroom.pk}/code/", headers={"Host": "localhost:8000"}).text
+    )
+
+
+def test_server_on_a_network_shows_an_address_that_phones_reach(client, classroom, settings, monkeypatch):
+    settings.ALLOWED_HOSTS = ["*"]
+    monkeypatch.setattr(addresses, "_network_addresses", lambda: ["192.0.2.7", "198.51.100.2"])
+
+    def shows(host, **query):
+        page = client.get(f"/classes/{classroom.pk}/code/", query, headers={"Host": "localhost:8000"}).text
+        code = segno.make(f"http://{host}/join/?code={classroom.join_code}", error="m")
+        return code.svg_inline(omitsize=True, light="#fff") in page and "--host" not in page
+
+    assert shows("192.0.2.7:8000")
+    assert shows("192.0.2.7:8000", address="example.org")
+    assert shows("198.51.100.2:8000", address="198.51.100.2:8000")

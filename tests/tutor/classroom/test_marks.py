@@ -1,0 +1,141 @@
+import re
+from dataclasses import replace
+
+import pytest
+from django.db import transaction
+
+from notebooks_app.actions.questions import add_question, edit_question
+from notebooks_app.drafts import Draft
+from notebooks_app.models import Question
+from progressive.backends.base import Listener
+from progressive.marking import MarkingSettings
+from tests.authoring import published
+from tests.school import answer, work_on
+from tutor.classroom import remarking
+from tutor.classroom.actions.assignments import Plan, assign
+from tutor.classroom.models import Attempt
+from tutor.jobs.models import Job
+
+
+def standing(student):
+    work = student.works.get()
+    return work.solved, work.tries
+
+
+def edit(item, **changes):
+    question = Question.objects.get(pk=item.question_id)
+    edit_question(question, replace(Draft.of(question), **changes), question.notebook)
+
+
+def test_corrected_key_marks_past_attempts_again(client, press, item, ana, ben, monkeypatch):
+    monkeypatch.setattr(remarking, "_BATCH", 2)
+    answer(ana, item, "1", "0.5", "2")
+    answer(ben, item, "3/4")
+    press(f"/assigned/{item.pk}/key/", status=200, key="1/2", version=1)
+    assert (standing(ana), standing(ben)) == ((True, 2), (False, 1))
+    assert "needs approving again" in client.get(f"/assigned/{item.pk}/").text
+    assert not Job.objects.exists()
+
+
+@pytest.mark.parametrize("changes", [{"key": "0.7"}, {"marking": MarkingSettings(tolerance="0.1")}])
+def test_editing_the_question_marks_again_too(do_jobs, item, ana, changes):
+    answer(ana, item, "0.7")
+    edit(item, **changes)
+    do_jobs()
+    assert standing(ana) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    ("key", "version", "problem"),
+    [("3/4", 1, "already"), ("3 +* )", 1, "cannot be read"), ("1", 7, "elsewhere")],
+)
+def test_key_that_cannot_be_the_correction_is_refused(press, item, key, version, problem):
+    assert problem in press(f"/assigned/{item.pk}/key/", status=409, key=key, version=version).text
+    assert Question.objects.get().key == "3/4"
+
+
+def test_override_stands_through_a_correction_and_can_be_undone(press, do_jobs, item, ana):
+    attempt = answer(ana, item, "1/2")
+    press(f"/attempts/{attempt.pk}/mark/", override="incorrect", comment="Show your working")
+    edit(item, key="1/2")
+    do_jobs()
+    assert standing(ana) == (False, 1)
+    press(f"/attempts/{attempt.pk}/mark/", override="", comment="Show your working")
+    assert (standing(ana), Attempt.objects.get().comment) == ((True, 1), "")
+
+
+def test_changed_text_is_no_corrected_key_until_the_teacher_says_so(client, press, do_jobs, item, ana, ben):
+    answer(ana, item, "3/4")
+    answer(ben, item, "3/5")
+    edit(item, text="What is 3 divided by 5?")
+    edit(item, key="3/5")
+    do_jobs()
+    assert (standing(ana), standing(ben)) == ((True, 1), (False, 1))
+    page = client.get(f"/assigned/{item.pk}/")
+    assert "2 answers were given to an earlier wording" in page.text
+    assert not page.context["page"]
+    press(f"/assigned/{item.pk}/mark-again/", earlier="yes")
+    assert (standing(ana), standing(ben)) == ((False, 1), (True, 1))
+
+
+def test_second_correction_during_the_job_wins(do_jobs, item, ana):
+    answer(ana, item, "1", "2")
+    edit(item, key="1")
+    commit = remarking.MarkAgain().step(item.question_id, Listener())
+    edit(item, key="2")
+    with transaction.atomic():
+        assert commit()
+    do_jobs()
+    assert standing(ana) == (True, 2)
+
+
+def test_job_that_gave_up_can_be_started_again(client, press, item, ana):
+    answer(ana, item, "1")
+    edit(item, key="1")
+    Job.objects.all().delete()
+    assert "could not be marked again" in client.get(f"/assigned/{item.pk}/").text
+    press(f"/assigned/{item.pk}/mark-again/")
+    assert standing(ana) == (True, 1)
+
+
+def test_with_no_key_a_corrected_solution_is_the_correction(do_jobs, teacher, classroom, verified, ana):
+    question = verified(key="", program="const answer = 4 / 3;")
+    answer(ana, assign([classroom], Plan("Set", [question]))[0].items.get(), "0.75")
+    published(teacher, question, "const answer = 3 / 4;")
+    do_jobs()
+    assert standing(ana) == (True, 1)
+
+
+def test_own_numbers_keep_their_own_key_until_the_solution_is_corrected(
+    do_jobs, teacher, classroom, verified, ana
+):
+    text, givens = "A box holds 17 pens. How many are in 23 boxes?", "const pens = 17;\nconst boxes = 23;\n"
+    question = verified(text, "40", f"{givens}const answer = pens + boxes;", variants=True)
+    item = assign([classroom], Plan("Set", [question], own_numbers=True))[0].items.get()
+    pens, boxes = map(int, re.findall(r"\d+", work_on(ana, item).variant["text"]))
+    answer(ana, item, "391", str(pens * boxes))
+    edit(item, key="391")
+    do_jobs()
+    assert standing(ana) == (False, 2)
+    published(teacher, Question.objects.get(), f"{givens}const answer = pens * boxes;")
+    do_jobs()
+    assert standing(ana) == (True, 2)
+
+
+def test_whole_group_is_marked_right_at_once(press, item, ana, ben):
+    value = answer(ana, item, "9", "1/2").value
+    answer(ben, item, "0.5")
+    press(f"/assigned/{item.pk}/accept/", value=value)
+    assert (standing(ana), standing(ben)) == ((True, 2), (True, 1))
+
+
+def test_proof_waits_for_the_teacher(client, press, classroom, notebook, ana):
+    proof = add_question(notebook, Draft("Prove that 2n is even.", by_hand=True))
+    attempt = answer(
+        ana, assign([classroom], Plan("Proofs", [proof]))[0].items.get(), "It has a factor of two."
+    )
+    assert "It has a factor of two." in client.get(f"/classes/{classroom.pk}/waiting/").text
+    assert "1 to check" in client.get("/classes/").text
+    press(f"/attempts/{attempt.pk}/mark/", override="correct")
+    assert standing(ana) == (True, 1)
+    assert "to check" not in client.get("/classes/").text

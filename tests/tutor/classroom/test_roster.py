@@ -1,0 +1,121 @@
+import re
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+
+from notebooks_app.formats.source import Source
+from notebooks_app.formats.tables import xlsx_bytes
+from notebooks_app.refusal import Refusal
+from tests.school import enrol
+from tutor.classroom.actions.classes import add_class
+from tutor.classroom.roster.reading import read_roster
+
+BOTH = ["Zoë Khan", "Ben Okoro"]
+
+
+def read(data, name="class.csv"):
+    return read_roster(Source(name, data.encode() if isinstance(data, str) else data))
+
+
+@pytest.fixture
+def upload(client, classroom):
+    def upload(text, to=classroom):
+        preview = client.post(
+            f"/classes/{to.pk}/roster/", {"file": SimpleUploadedFile("a.csv", text.encode())}
+        )
+        client.post(f"/classes/{to.pk}/roster/add/", {"entries": preview.context["entries"]})
+        return [each.outcome for each in preview.context["matches"]]
+
+    return upload
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Zoë Khan\nBen Okoro",
+        "1. Zoë Khan\n\n2. Ben  Okoro\n",
+        "Khan, Zoë\nOkoro, Ben",
+        "Zoë,Khan\nBen,Okoro",
+        "1\tZoë Khan\tzk@example.org\n2\tBen Okoro\tbo@example.org",
+        "Student name\nKhan, Zoë\nOkoro, Ben",
+        'Name,Form\n"Khan, Zoë",8B\n"Okoro, Ben",8B',
+        "Students\n\nLast name;First name;Email\r\nKhan;Zoë;\r\nOkoro;Ben;b@example.org\r\n;;\r\n".encode(
+            "cp1252"
+        ),
+        "Name\tVorname\nKhan\tZoë\nOkoro\tBen".encode("utf-16"),
+        "Name,Surname\nZoë,Khan\nBen,Okoro",
+        "Name,Surname\nZoë Khan,Khan\nBen Okoro,Okoro",
+        "sep=;\nName;ID\nZoë Khan;1\nBen Okoro;2",
+        xlsx_bytes(
+            {"Read me": [["Hello"]], "8B": [["Forename", "Surname"], ["Zoë", "Khan"], ["Ben", "Okoro"]]}
+        ),
+    ],
+)
+def test_names_are_found_however_the_list_was_saved(data):
+    assert [entry.name for entry in read(data).entries] == BOTH
+
+
+def test_each_skipped_row_has_its_place_and_reason():
+    roster = read(f"Name,ID\nZoë Khan,7\n,8\nOkoro, Ben,9\n{'x' * 151},10\nCy Lee,1.2E+11\n#REF!,12")
+    assert [entry.school_id for entry in roster.entries] == ["7"]
+    expected = [(3, "no name"), (4, "more cells"), (5, "too long"), (6, "spoilt"), (7, "no name")]
+    for skipped, (number, reason) in zip(roster.skipped, expected, strict=True):
+        assert skipped.where.startswith(f"Row {number},")
+        assert reason in skipped.reason
+
+
+@pytest.mark.parametrize(
+    ("data", "problem"),
+    [
+        ("\n", "empty"),
+        ("Name\n", "No names"),
+        (b"%PDF-1.7 words", "Save it as CSV"),
+        (b"PK\x03\x04 cut short", "damaged"),
+        ("Ana, Ben, Cy", "one name on each line"),
+        ("Ana\n" * 501, "more than 500"),
+    ],
+)
+def test_file_without_a_class_in_it_says_what_to_do(data, problem):
+    with pytest.raises(Refusal, match=problem):
+        read(data)
+
+
+def test_preview_adds_no_one_and_confirming_twice_adds_once(client, classroom):
+    preview = client.post(f"/classes/{classroom.pk}/roster/", {"names": "\n".join(BOTH)})
+    assert not classroom.memberships.exists()
+    for _press in range(2):
+        client.post(f"/classes/{classroom.pk}/roster/add/", {"entries": preview.context["entries"]})
+    slips = re.findall(
+        r"<dd>([\w.]+)</dd>.*?<dd>(.*?)</dd>",
+        client.get(f"/classes/{classroom.pk}/students/slips/").text,
+        re.S,
+    )
+    assert [username for username, _password in slips] == ["ben.okoro", "zoe.khan"]
+    for username, password in slips:
+        assert Client().post("/sign-in/", {"username": username, "password": password}).url == "/study/"
+
+
+def test_namesakes_both_join_and_neither_joins_again(upload, ana):
+    assert upload("SILVA, Ana\nAna Silva\nBen Okoro") == ["present", "new", "new"]
+    assert upload("Ben Okoro\nAna Silva\nAna Silva") == ["present"] * 3
+
+
+def test_ids_tell_namesakes_from_repeated_rows(upload, classroom):
+    assert upload("Name,ID\nAna Silva,007\nAna Silva,8\nAna Silva,007") == ["new", "new", "repeated"]
+    assert upload("Name,ID\nAna Silva,9\nAna Silva,7") == ["new", "present"]
+
+
+def test_own_student_keeps_one_account_across_classes(upload, teacher, ana):
+    club = add_class(teacher, "Club")
+    upload("Name,ID\nBen Okoro,1")
+    rows = "Name,ID,Username\nAna Silva,,ana.silva\nBen Okoro,1,\nCy Lee,1,"
+    assert upload(rows, to=club) == ["known", "known", "new"]
+    assert upload(rows, to=club) == ["present"] * 3
+
+
+def test_roster_cannot_take_over_anyone_elses_account(upload, classroom, colleague):
+    theirs = enrol(add_class(colleague, "Chess"), "Ana Silva")
+    rows = f"Name,Username\nAna Silva,{theirs.username}\nColleague,colleague"
+    assert (upload(rows), upload(rows)) == (["new"] * 2, ["present"] * 2)
+    assert {place.student.username for place in classroom.memberships.all()} == {"ana.silva2", "colleague2"}

@@ -1,0 +1,1 @@
+"""The forms of the teacher's pages, and of joining a class."""

@@ -1,0 +1,74 @@
+"""A teacher's assignments, and the questions that can go in one."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.db.models import Count, Q, QuerySet
+
+from notebooks_app import selectors as library
+from notebooks_app.models import Question
+from notebooks_app.solutions.selectors import is_verified, with_solutions
+from tutor.accounts.models import User
+from tutor.classroom.models import AssignedQuestion, Assignment, Classroom, Work
+from tutor.classroom.selectors.enrolment import standing_items
+
+
+@dataclass(frozen=True)
+class Progress:
+    assignment: Assignment
+    questions: int
+    students: int
+    solved: Counter[int]
+
+    @property
+    def finished(self) -> int:
+        return sum(count == self.questions for count in self.solved.values())
+
+    @property
+    def percent(self) -> int:
+        return 100 * self.solved.total() // max(1, self.questions * self.students)
+
+
+def assignments(teacher: User) -> QuerySet[Assignment]:
+    """Deleted ones too, whose results can still be read."""
+    return Assignment.objects.filter(classroom__teacher=teacher).select_related("classroom")
+
+
+def items(teacher: User) -> QuerySet[AssignedQuestion]:
+    found = AssignedQuestion.objects.filter(assignment__classroom__teacher=teacher)
+    return found.select_related(
+        "assignment__classroom", "question__notebook", "question__solution__published__question_version"
+    )
+
+
+def items_in(assignment: Assignment) -> list[AssignedQuestion]:
+    found = standing_items().filter(assignment=assignment)
+    return list(found.select_related("question__notebook", "question__solution__published__question_version"))
+
+
+def assigned_questions(teacher: User) -> QuerySet[Question]:
+    return Question.objects.filter(pk__in=items(teacher).values("question"))
+
+
+def assignable(teacher: User, assignment: Assignment | None = None) -> QuerySet[Question]:
+    """Verified questions, and those already in the assignment, even if edited or unshared since."""
+    allowed = Q(is_verified(), notebook__in=library.notebooks(teacher))
+    if assignment:
+        allowed |= Q(pk__in=assignment.items.values("question"))
+    found = Question.objects.filter(allowed, deleted=None, notebook__deleted=None)
+    return with_solutions(found).select_related("notebook").order_by("notebook", "position", "pk")
+
+
+def progress(classroom: Classroom, listed: Iterable[Assignment]) -> list[Progress]:
+    listed = list(listed)
+    standing = standing_items().filter(assignment__in=listed)
+    sizes = Counter(standing.values_list("assignment", flat=True))
+    present = list(classroom.memberships.filter(removed=None).values_list("student", flat=True))
+    solved: dict[int, Counter[int]] = {assignment.pk: Counter() for assignment in listed}
+    works = Work.objects.filter(item__in=standing, student__in=present, practice=0, solved=True).order_by()
+    for assignment_id, student_id, count in works.values_list("item__assignment", "student").annotate(
+        Count("pk")
+    ):
+        solved[assignment_id][student_id] = count
+    return [Progress(each, sizes[each.pk], len(present), solved[each.pk]) for each in listed]

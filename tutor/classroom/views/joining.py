@@ -1,0 +1,42 @@
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from tutor.accounts.roles import for_students
+from tutor.classroom.actions.students import join_class
+from tutor.classroom.forms.classes import NewStudentForm
+from tutor.classroom.selectors.classes import class_to_join
+from tutor.classroom.selectors.enrolment import classes_of
+
+
+@login_not_required
+@never_cache
+def join(request: HttpRequest) -> HttpResponse:
+    code, user = request.GET.get("code", ""), request.user
+    classroom = class_to_join(code)
+    if classroom and user.is_authenticated and classes_of(user).contains(classroom):
+        return redirect("study")
+    if classroom is None or not classroom.open_to_join:
+        return render(request, "classroom/join_code.html", {"code": code, "closed": classroom is not None})
+    if user.is_authenticated:
+        if request.method != "POST" or not user.is_student:
+            return render(request, "classroom/join.html", {"classroom": classroom})
+        join_class(classroom, user)
+        messages.success(request, _("You have joined %s.") % classroom)
+        return redirect("study")
+    form = NewStudentForm(request.POST or None, classroom)
+    if not form.is_valid():
+        return render(request, "classroom/join.html", {"classroom": classroom, "form": form})
+    student = form.student()
+    join_class(classroom, student)
+    login(request, student)
+    return redirect("joined")
+
+
+@for_students
+def joined(request: HttpRequest) -> HttpResponse:
+    return render(request, "classroom/joined.html")
