@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from notebooks_app.models import Question
 from notebooks_app.solutions.selectors import verified_version
 from progressive.marking import Mark, MarkingSettings, Verdict, mark
+from progressive.marking.canonical import canonical_value
 from progressive.records import from_json
 from tutor.classroom.models import Work
 
@@ -28,7 +29,7 @@ class Scheme:
         return Mark(Verdict.UNDECIDED, _("Your teacher will mark this."))
 
     def value_of(self, text: str) -> str:
-        return "".join(text.lower().split())
+        return canonical_value(text, self.key, self.settings)
 
 
 def scheme_of_question(question: Question) -> Scheme:

@@ -28,7 +28,7 @@ def edit(item, **changes):
 
 
 def test_corrected_key_marks_past_attempts_again(client, press, item, ana, ben, monkeypatch):
-    monkeypatch.setattr(remarking, "_BATCH", 2)
+    monkeypatch.setattr(remarking, "_WORKS_IN_A_STEP", 1)
     answer(ana, item, "1", "0.5", "2")
     answer(ben, item, "3/4")
     press(f"/assigned/{item.pk}/key/", status=200, key="1/2", version=1)
@@ -87,6 +87,14 @@ def test_second_correction_during_the_job_wins(do_jobs, item, ana):
         assert commit()
     do_jobs()
     assert standing(ana) == (True, 2)
+
+
+def test_new_text_during_the_job_keeps_its_key_from_old_answers(do_jobs, item, ana):
+    answer(ana, item, "3/5")
+    edit(item, key="0.75")
+    edit(item, text="What is 3 divided by 5?", key="3/5")
+    do_jobs()
+    assert standing(ana) == (False, 1)
 
 
 def test_job_that_gave_up_can_be_started_again(client, press, item, ana):

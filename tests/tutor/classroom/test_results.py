@@ -132,4 +132,5 @@ def test_no_page_makes_more_queries_for_a_bigger_class(client, classroom, verifi
             counts.append(len(captured))
         return counts
 
+    verified("One to spare: 3 over 4?")
     assert queries_with(2) == queries_with(4)

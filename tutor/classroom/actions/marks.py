@@ -61,7 +61,9 @@ def mark_again(item: AssignedQuestion, *, earlier_wordings: bool) -> None:
     if not scheme_of_question(item.question).key:
         raise Refusal(_("This question has no key to mark against. Give it one first."))
     attempts = Attempt.objects.filter(work__item=item)
-    remarking.request(item.question, attempts if earlier_wordings else attempts.filter(stale=True))
+    remarking.request(
+        item.question, attempts.filter(variant_text="") if earlier_wordings else attempts.filter(stale=True)
+    )
 
 
 def resolve_report(report: MistakeReport) -> None:

@@ -129,9 +129,7 @@ class AssignmentForm(forms.Form):
         if len(self.chosen) < len(self.wanted):
             self.add_error(
                 None,
-                _(
-                    "A question that you chose is no longer verified, and is off the list. Check it, then save."
-                ),
+                _("A question that you chose is no longer verified, and is off the list. Save again."),
             )
         elif not self.chosen:
             self.add_error(None, _("Choose at least one question."))

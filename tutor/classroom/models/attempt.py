@@ -10,6 +10,7 @@ class Attempt(models.Model):
 
     work = models.ForeignKey(Work, models.CASCADE, related_name="attempts")
     version = models.ForeignKey(QuestionVersion, models.CASCADE, related_name="attempts")
+    variant_text = models.TextField(blank=True, help_text="The student's own numbers, as they then read.")
     created = models.DateTimeField(auto_now_add=True)
 
     text = models.TextField()

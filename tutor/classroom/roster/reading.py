@@ -28,7 +28,10 @@ class Column(Enum):
         r"|(lastname|surname)(firstname|forename)|nomcomplet|nombrecompleto|eleve|alumno|schuler(in)?|naam|nome"
     )
     FIRST = r"(student|pupil|legal|preferred)?(first|(first|given|fore)names?)|prenom|vorname|nombre|voornaam"
-    LAST = r"(student|pupil|legal|preferred)?(last|(last|family|sur)name)|nom|nachname|apellidos?|achternaam|cognome"
+    LAST = (
+        r"(student|pupil|legal|preferred)?(last|(last|family|sur)name)"
+        r"|nom|nachname|apellidos?|achternaam|cognome"
+    )
     ID = (
         r"(student|pupil|school|sis|sisuser|user)?id(number|no)?|(student|pupil|admission|adm)(number|no)|upn"
     )

@@ -38,7 +38,7 @@ def wrong_attempts(items: Sequence[AssignedQuestion]) -> QuerySet[Attempt]:
     return Attempt.objects.filter(
         marked(Verdict.INCORRECT),
         work__item__in=items,
-        work__variant__isnull=True,
+        variant_text="",
         version__in=present_wordings([item.question for item in items]),
         work__student__memberships__classroom=F("work__item__assignment__classroom"),
         work__student__memberships__removed=None,
@@ -64,9 +64,9 @@ def wrong_answers(items: Sequence[AssignedQuestion]) -> dict[int, list[WrongAnsw
 
 def exceptions(item: AssignedQuestion) -> dict[str, int]:
     """How many of its attempts were not marked against the present key, for each reason."""
-    shared, present = Q(work__variant__isnull=True), Q(version__in=present_wordings([item.question]))
+    shared, present = Q(variant_text=""), Q(version__in=present_wordings([item.question]))
     return Attempt.objects.filter(work__item=item).aggregate(
         unmarked=Count("pk", filter=Q(stale=True)),
         earlier_wording=Count("pk", filter=shared & ~present & Q(stale=False)),
-        earlier_variants=Count("pk", filter=~shared & Q(version__number__lt=item.question.version)),
+        own_numbers=Count("pk", filter=~shared),
     )

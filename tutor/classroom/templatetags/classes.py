@@ -1,4 +1,3 @@
-import hashlib
 from typing import Any
 
 from django import template
@@ -26,12 +25,6 @@ def brief(question: Question) -> SafeString:
     if question.part:
         text = f"{Truncator(question.stem).chars(_BRIEF_CHARS // 3)} ({question.part}) {text}"
     return markdown.render_line(text)
-
-
-@register.filter
-def fingerprint(text: str) -> str:
-    """For an element's id, so that a list that changes order keeps each button with its row."""
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 @register.simple_tag

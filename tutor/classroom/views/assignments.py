@@ -53,8 +53,8 @@ def edit(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         )
     if worked_on := actions.edit_assignment(assignment, form.plan):
         note = ngettext(
-            "Students had worked on %s question that you took out. Put it back to see those results again.",
-            "Students had worked on %s questions that you took out. Put them back to see those results again.",
+            "Students had worked on %s question that you took out. Put it back to see those results.",
+            "Students had worked on %s questions that you took out. Put them back to see those results.",
             worked_on,
         )
         messages.warning(request, note % worked_on)

@@ -4,7 +4,6 @@ from django.shortcuts import get_object_or_404
 from tutor.accounts.selectors import SignedInRequest
 from tutor.classroom.marking import scheme_of
 from tutor.classroom.selectors import transcripts as selectors
-from tutor.classroom.selectors.answers import present_wordings
 from tutor.classroom.selectors.classes import student_labels
 from tutor.classroom.views.frame import class_page, own_class, page_of
 
@@ -38,7 +37,6 @@ def work(request: SignedInRequest, work_id: int) -> HttpResponse:
         label=student_labels(classroom)[found.student_id],
         place=classroom.memberships.get(student=found.student_id),
         scheme=scheme_of(found),
-        present=present_wordings([found.item.question]),
         page=page_of(request, selectors.timeline(found), 100),
         others=found.item.works.filter(student=found.student_id).exclude(last_activity=None).defer("variant"),
     )

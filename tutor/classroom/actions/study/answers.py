@@ -40,6 +40,7 @@ def give_answer(work: Work, text: str, seen: str) -> Attempt | Mark | None:
             raise Refusal(_("You have already got this one right."))
         attempt = work.attempts.create(
             version=question.versions.get(number=question.version),
+            variant_text=scheme.question if work.variant else "",
             text=text,
             value=value,
             verdict=mark.verdict,
