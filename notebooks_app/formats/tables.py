@@ -20,6 +20,8 @@ XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 # Apostrophes before the sign count too, so that `unguarded` can tell the guard from the writer's own.
 _LIKE_FORMULA = re.compile(r"'*\s*[=+\-@]")
 _PLAIN_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
+# A true 20! looks like a number that a spreadsheet cut to 15 digits, which an import would not trust.
+_LOOKS_CUT = re.compile(r"-?[1-9]\d{11}(?!000)\d{3}0+")
 _CELL_CHARS = 32_767
 _NARROWEST, _WIDEST = 8, 60
 
@@ -35,7 +37,8 @@ def csv_bytes(rows: Rows) -> bytes:
 
 def unguarded(cell: str) -> str:
     """A cell of `csv_bytes` as it was given."""
-    return cell[1:] if cell.startswith("'") and _LIKE_FORMULA.match(cell) else cell
+    guarded = cell.startswith("'") and (_LIKE_FORMULA.match(cell) or _LOOKS_CUT.fullmatch(cell, 1))
+    return cell[1:] if guarded else cell
 
 
 def xlsx_bytes(sheets: Mapping[str, Rows]) -> bytes:
@@ -48,7 +51,8 @@ def xlsx_bytes(sheets: Mapping[str, Rows]) -> bytes:
 
 
 def _guarded(cell: str) -> str:
-    return f"'{cell}" if _LIKE_FORMULA.match(cell) and not _PLAIN_NUMBER.fullmatch(cell) else cell
+    like_formula = _LIKE_FORMULA.match(cell) and not _PLAIN_NUMBER.fullmatch(cell)
+    return f"'{cell}" if like_formula or _LOOKS_CUT.fullmatch(cell) else cell
 
 
 def _add_sheet(book: Workbook, name: str) -> Worksheet:

@@ -1,7 +1,7 @@
 """Markdown with maths and highlighted code. Raw HTML stays text, and images are not loaded."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from django.utils.safestring import SafeString
@@ -13,6 +13,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import JavascriptLexer
 
+from notebooks_app.formats.handout import Typeset
 from tutor.pages.maths import typeset
 
 _BRACKETED = re.compile(r"\\\((?P<inline>.{1,5000}?)\\\)|\\\[(?P<block>.{1,5000}?)\\\]", re.DOTALL)
@@ -51,9 +52,11 @@ def _plain_signs(state: StateInline, silent: bool) -> bool:
     return bool(sign)
 
 
-def _render_maths(renderer: object, tokens: Sequence[Token], index: int, options: object, env: object) -> str:
+def _render_maths(
+    renderer: object, tokens: Sequence[Token], index: int, options: object, env: Mapping[str, Typeset]
+) -> str:
     token = tokens[index]
-    return typeset(token.content.strip(), block=token.type != "math_inline")
+    return env.get("maths", typeset)(token.content.strip(), block=token.type != "math_inline")
 
 
 def _parser() -> MarkdownIt:
@@ -71,8 +74,9 @@ def _parser() -> MarkdownIt:
 _PARSER = _parser()
 
 
-def render(text: str) -> SafeString:
-    return SafeString(_PARSER.render(text))
+def render(text: str, maths: Typeset = typeset) -> SafeString:
+    """An export can give its own `maths`, which must return safe HTML."""
+    return SafeString(_PARSER.render(text, {"maths": maths}))
 
 
 @lru_cache(maxsize=1024)
