@@ -1,0 +1,66 @@
+"""The files that questions can leave as. A new format is its writer and one entry here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy as _
+
+from notebooks_app.formats.handout import Handout
+from notebooks_app.formats.jupyter import write_jupyter
+from notebooks_app.formats.moodle.write import write_moodle
+from notebooks_app.formats.sheets.write import write_csv, write_xlsx
+from notebooks_app.formats.tables import CSV_TYPE, XLSX_TYPE
+from notebooks_app.formats.word.write import write_docx
+
+
+@dataclass(frozen=True)
+class Format:
+    label: str | Promise
+    suffix: str
+    content_type: str
+    write: Callable[[Handout], bytes]
+    holds: str | Promise
+    leaves_out: str | Promise
+
+
+_TABLE = _("A row for each question or part, with its key, marking settings, solution and hints.")
+
+FORMATS = {
+    "docx": Format(
+        _("Word"),
+        ".docx",
+        "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+        write_docx,
+        _("The worksheet, with equations that you can edit. The answer key and the solutions follow it."),
+        _("Leaves out hints, tags and marking settings."),
+    ),
+    "moodle": Format(
+        _("Moodle XML"),
+        ".xml",
+        "application/xml",
+        write_moodle,
+        _("For a Moodle question bank, with images, hints, and the solutions as feedback."),
+        _(
+            "Moodle matches fractions, algebra and very long numbers letter for letter, and does not "
+            "convert units. A question with no key becomes an essay, which has no hints."
+        ),
+    ),
+    "xlsx": Format(_("Excel"), ".xlsx", XLSX_TYPE, write_xlsx, _TABLE, _("Leaves out images.")),
+    "csv": Format(
+        _("CSV"),
+        ".csv",
+        CSV_TYPE,
+        write_csv,
+        _("The same table as plain text, for other programs."),
+        _("Leaves out images. Excel turns 3/4 in a CSV file into a date, so give it the Excel file."),
+    ),
+    "jupyter": Format(
+        _("Jupyter notebook"),
+        ".ipynb",
+        "application/x-ipynb+json",
+        write_jupyter,
+        _("Questions, hints and solutions, with each approved program in a cell that runs."),
+        _("Leaves out tags and marking settings."),
+    ),
+}

@@ -1,0 +1,1 @@
+"""Pages for taking a notebook out, sharing it and copying it."""
