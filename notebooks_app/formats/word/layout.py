@@ -121,7 +121,8 @@ def _set_styles(document: Document, space: Space) -> None:
     room.line_spacing, room.line_spacing_rule = Cm(_SPACE_CM[space]), WD_LINE_SPACING.EXACTLY
     line = _style(document, "Answer Line")
     rule = _element("bottom", val="dotted", sz=6, space=1, color="555555")
-    line.element.get_or_add_pPr().insert(0, _element("pBdr", rule))
+    # Word insists on the order of these: the borders come before the spacing.
+    line.element.get_or_add_pPr().spacing.addprevious(_element("pBdr", rule))
     line.paragraph_format.left_indent = Cm(TEXT_WIDTH_CM - 6)
 
 
