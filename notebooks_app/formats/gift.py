@@ -69,12 +69,10 @@ def _blocks(text: str) -> Iterator[tuple[int, str, list[str]]]:
     """
     start, lines, tags = 0, list[str](), list[str]()
     for number, line in enumerate([*map(str.strip, text.split("\n")), ""], 1):
-        follows_answers = bool(lines) and lines[-1].endswith("}") and _ANSWERS.search(line)
+        follows_answers = lines and lines[-1].endswith("}") and re.search(r"(?<!\\)\{\s*[#=~]", line)
+        follows_category = lines and lines[0].startswith("$CATEGORY:")
         if lines and (
-            not line
-            or line.startswith(("::", "$CATEGORY:"))
-            or lines[0][0:10] == "$CATEGORY:"
-            or follows_answers
+            not line or line.startswith(("::", "$CATEGORY:")) or follows_answers or follows_category
         ):
             yield start, "\n".join(lines), tags
             lines, tags = [], []

@@ -72,6 +72,11 @@ def is_working(header: str) -> bool:
     )
 
 
+def part_label(text: str) -> str:
+    """Part (B)(ii) is labelled "b.ii"."""
+    return ".".join(re.findall(r"\w+", text.lower().removeprefix("part")))[:10]
+
+
 def entry_from(where: str, values: Mapping[Role, str]) -> Entry:
     """A role that is missing from `values` is one on which the file has no say."""
 
@@ -84,9 +89,9 @@ def entry_from(where: str, values: Mapping[Role, str]) -> Entry:
         text=value(Role.QUESTION),
         key=value(Role.KEY),
         stem=value(Role.STEM),
-        part=".".join(re.findall(r"\w+", value(Role.PART).lower().removeprefix("part")))[:10],
+        part=part_label(value(Role.PART)),
         tags=re.split(r"[,;\n]", value(Role.TAGS)),
-        other_answers=others.split("\n") if "\n" in others else re.split(r" \| ", others),
+        other_answers=others.split("\n") if "\n" in others else others.split(" | "),
         tolerance=value(Role.TOLERANCE),
         unit=value(Role.UNIT),
         decimal_places=value(Role.DECIMAL_PLACES),

@@ -75,18 +75,12 @@ def _give(answer: _Answer, question: Outline) -> None:
 
 
 def _answers(lines: Sequence[Line], numbers: set[str], reading: Reading) -> Iterator[_Answer]:
-    texts = [labels.undecorated(line.text) for line in lines]
+    texts = [_plainly_labelled(line.text) for line in lines]
     loosely = not any(map(labels.numbered, texts))
-    in_order = (
-        loosely
-        and sum(
-            bool((found := labels.numbered(text, loosely=True)) and found.number in numbers) for text in texts
-        )
-        < sum(map(bool, texts)) / 2
-    )
+    found = [label.number for text in texts if (label := labels.numbered(text, loosely=True))]
+    in_order = loosely and 2 * sum(number in numbers for number in found) < sum(map(bool, texts))
     answer = None
     for line, text in zip(lines, texts, strict=True):
-        text = re.sub(r"^(?:A|Ans\.?|Answer) ?(?=\d+[.):])", "", text)
         label = None if line.is_literal or in_order else labels.numbered(text, loosely=loosely)
         if line.is_empty:
             continue
@@ -97,12 +91,8 @@ def _answers(lines: Sequence[Line], numbers: set[str], reading: Reading) -> Iter
             yield answer
         elif label:
             for number, piece in _side_by_side(label, numbers):
-                if (
-                    answer
-                    and answer.number == number
-                    and labels.lettered(piece)
-                    and not re.match(r"\(?a\W(?!\(?i[iv])", piece)
-                ):
+                is_later_part = labels.lettered(piece) and not re.match(r"\(?a\W(?! ?\(?(?:i[iv]|v))", piece)
+                if answer and answer.number == number and is_later_part:
                     answer.lines.append(piece)
                 else:
                     answer = _Answer(line.where, number, [piece])
@@ -115,6 +105,12 @@ def _answers(lines: Sequence[Line], numbers: set[str], reading: Reading) -> Iter
             answer.warnings += line.warnings
             if line.figures:
                 answer.warnings.append(_("An image in its answer was left out."))
+
+
+def _plainly_labelled(text: str) -> str:
+    """A key may also say "A3." for "3.", and "3a 12" for "3(a) 12"."""
+    text = re.sub(r"^(?:A|Ans\.?|Answer) ?(?=\d+[.):])", "", labels.undecorated(text))
+    return re.sub(r"^(\d{1,3}) ?([a-h])\s+(?=[^\s+×/=-]|-\d)", r"\1(\2) ", text)
 
 
 def _side_by_side(label: labels.Numbered, numbers: set[str]) -> Iterator[tuple[str, str]]:

@@ -17,6 +17,8 @@ _NUMBER = re.compile(
 _LOOSE_NUMBER = re.compile(r"(?:\d\d?\.)?(\d{1,5})\.?\s+(?=[^\s\d+×÷=/*^x-]|\d)")
 _UNNUMBERED = re.compile(r"(?:Q|Question|Problem) ?[:.]\s", re.IGNORECASE)
 _PART_LABEL = re.compile(r"(?:[Pp]art )?(?:\(([a-z]|[ivx]{2,4})\)|([a-z]|[ivx]{2,4})(?:\)|\.(?=\s|$)))\s*")
+_PART_IN_LINE = re.compile(r"(?:^|(?<=[\s:;,])|(?<=\([a-h]\)))(?:\(([a-z]|[ivx]{2,4})\)|([a-h])\))(?![*^²])")
+_MENTION = re.compile(r"(?:\b(?:parts?|in|to|from|of|or|question|use|using|see)|\) and) $", re.IGNORECASE)
 _ANSWER_WORDS = r"(?:(?:correct |final |model )?answers?|ans|key|solution|antwort|lösung|respuesta|réponse)"
 _ANSWER_LINE = re.compile(
     rf"[*_(\[]*(?:{_ANSWER_WORDS}[*_]* ?(?:[:=]|\.(?!\.)|[-–—](?=\s)|(?=[_.…]{{3}}))"
@@ -24,7 +26,8 @@ _ANSWER_LINE = re.compile(
     re.IGNORECASE,
 )
 _ANSWER_AT_END = re.compile(
-    r"(?:(?<=[.?!=)\]$])\s+|\s\s|\t|\s(?=[(\[]|A))[*(\[]*(?:answer|ans)\** ?(?::|\.(?=\s+[-\d])| ?=)\**\s*",
+    r"(?:(?<=[.?!=)\]$])\s+|\s\s|\t|\s(?=[(\[]|(?-i:A)))"
+    r"[*(\[]*(?:answer|ans)\** ?(?::|\.(?=\s+[-\d])| ?=)\**\s*",
     re.IGNORECASE,
 )
 _KEY_HEADING = re.compile(
@@ -66,9 +69,10 @@ class Numbered:
 
 
 def undecorated(text: str) -> str:
-    """Without the Markdown that makes a heading or a bold label."""
+    """Without the Markdown that makes a heading or a bold label, and with "1a" spelt "1(a)"."""
     text = re.sub(r"^#{1,6} +", "", text.strip())
-    return re.sub(r"^(\d+)\\\.", r"\1.", re.sub(r"^(\*\*|__)(?!_)(.{1,200}?)\1", r"\2", text))
+    text = re.sub(r"^(\d+)\\\.", r"\1.", re.sub(r"^(\*\*|__)(?!_)(.{1,200}?)\1", r"\2", text))
+    return re.sub(r"^(\d{1,3})([a-h])(?:\t| +(?=[A-Z][a-z ]))", r"\1(\2) ", text)
 
 
 def numbered(text: str, *, loosely: bool = False) -> Numbered | None:
@@ -108,18 +112,11 @@ def next_part(previous: str, label: str) -> str:
 def split_parts(text: str, previous: str = "") -> list[tuple[str, str]]:
     """Cut "Find (a) x (b) y" at its labels. The first piece, labelled "", is what comes before them."""
     pieces, part, start = [], "", 0
-    for match in re.finditer(
-        r"(?:^|(?<=[\s:;,])|(?<=\([a-h]\)))(?:\(([a-z]|[ivx]{2,4})\)|([a-h])\))(?![*^²])", text
-    ):
+    for match in _PART_IN_LINE.finditer(text):
         before = text[max(0, match.start() - 40) : match.start()]
-        is_mention = re.search(r"\b(?:parts?|in|to|from|of|and|or|question|use|using|see) $", before, re.I)
-        is_mention = is_mention and not (part and before.endswith(" and ") and before.strip() != "and")
-        in_brackets = match[2] and before.count("(") > before.count(")")
-        if (
-            not is_mention
-            and not in_brackets
-            and (following := next_part(part or previous, match[1] or match[2]))
-        ):
+        closes_bracket = match[2] and before.count("(") > before.count(")")
+        following = next_part(part or previous, match[1] or match[2])
+        if following and not closes_bracket and not _MENTION.search(before):
             pieces.append((part, text[start : match.start()]))
             part, start = following, match.end()
     pieces.append((part, text[start:]))

@@ -70,19 +70,26 @@ class Outline:
             self.last.answer.append(words)
             return True
         if words or answer is None:
-            self._add_words(words)
+            self._add_words(words, is_answered=answer is not None)
         if answer is None or labels.is_blank(answer):
             return False
-        self.last.answer.append(answer)
+        (_label, own), *later = labels.split_parts(answer, self.last.part)
+        if later and labels.split_answer(later[0][1])[1] is not None:
+            self.last.answer.append(own)
+            for part, piece in later:
+                self.passages.append(Passage(part))
+                self.add_text(piece)
+        else:
+            # Below "Solution:" and its working, "Answer:" gives the key.
+            is_final = re.search(r"\bans(?:wer)?\b", text.removeprefix(words)[:20], re.IGNORECASE)
+            self.last.answer.insert(0 if is_final and answer else len(self.last.answer), answer)
         return True
 
-    def _add_words(self, words: str) -> None:
+    def _add_words(self, words: str, *, is_answered: bool) -> None:
+        """A lone (a) inside a line is more likely a mention, or algebra, than a part."""
         (_label, first), *parts = labels.split_parts(words, self.last.part)
-        if (
-            len(parts) < (1 if self.last.part else 2)
-            or not all(text or "." not in part for part, text in parts)
-            or (parts and not parts[-1][1])
-        ):
+        is_sure = self.last.part or len(parts) > 1 or (is_answered and re.search(r"[.:]$", first))
+        if not (parts and parts[-1][1] and is_sure):
             first, parts = words, []
         if not re.fullmatch(r"[_.…\s-]{3,}", first):
             self.last.lines.append(first)
@@ -112,9 +119,7 @@ class Outline:
                 whole.warnings += part.warnings
             yield _entry(self.where, whole)
             return
-        if any(opening.answer):
-            warning = _("The answer “%s” does not say which part it is for, so it was left out.")
-            parts[0].warnings.append(warning % excerpt(" ".join(opening.answer), 300))
+        parts[0].warnings += _unplaced(opening)
         parents = {part.part.partition(".")[0] for part in parts if "." in part.part}
         above = Passage()
         for part in parts:
@@ -127,11 +132,7 @@ class Outline:
             entry.text = "\n\n".join(filter(None, [*(passage.text for passage in shared[1:]), part.text]))
             entry.figures = [figure for passage in [*shared, part] for figure in passage.figures]
             entry.warnings[:0] = [warning for passage in shared for warning in passage.warnings]
-            if len(shared) > 1 and any(above.answer):
-                entry.warnings.append(
-                    _("The answer “%s” does not say which part it is for, so it was left out.")
-                    % excerpt(" ".join(above.answer), 300)
-                )
+            entry.warnings += _unplaced(above) if "." in part.part else []
             yield entry
 
     def _share_answers(self) -> None:
@@ -141,18 +142,9 @@ class Outline:
             text = "\n".join(
                 re.sub(r"(?:^|(?<=[;,] )|(?<=  ))([a-h])[.:] ", r"(\1) ", line) for line in passage.answer
             )
-            previous = (
-                passage.part
-                if labels.lettered(text.strip()) and text.strip().startswith(("(i)", "i)")) and passage.part
-                else ""
-            )
-            (_label, before), *pieces = labels.split_parts(text, previous)
-            if (
-                pieces
-                and not before
-                and all(part in by_part for part, _text in pieces)
-                and any(text for _part, text in pieces)
-            ):
+            is_nested = text.strip().startswith(("(i)", "i)"))
+            (_label, before), *pieces = labels.split_parts(text, passage.part if is_nested else "")
+            if not before and any(piece for _part, piece in pieces) and dict(pieces).keys() <= by_part.keys():
                 passage.answer = []
                 for part, piece in pieces:
                     self.answer_with(piece.split("\n"), part)
@@ -168,6 +160,11 @@ class Outline:
         return len(answers) < 2 and bool(
             re.search(r"\bwhich (?:one )?of (?:the following|these)\b", self.passages[0].text, re.I)
         )
+
+
+def _unplaced(parent: Passage) -> list[str]:
+    warning = _("The answer “%s” does not say which part it is for, so it was left out.")
+    return [warning % excerpt(" ".join(parent.answer), 300)] if any(parent.answer) else []
 
 
 def _first(lines: list[str]) -> str:

@@ -1,25 +1,35 @@
 """Sorts the lines of a list into questions, answer keys and headings."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from notebooks_app.formats.lists import labels
+from notebooks_app.formats.lists import labels, sections
 from notebooks_app.formats.lists.answer_key import apply_key
 from notebooks_app.formats.lists.outline import Line, Outline
 from notebooks_app.formats.lists.starts import question_starts
 from notebooks_app.formats.reading import Reading, check_count, excerpt
 
-_FOR_SEVERAL = re.compile(r":$|\b(?:the following|each of|these|questions \d)", re.IGNORECASE)
-_BARE_VALUE = re.compile(r"(?:[a-z] ?= ?)?[-−$£€]?\d[\d.,/]* ?[a-z%°²³/]{0,8}")
+_FOR_SEVERAL = re.compile(r":$|\b(?:the following|each of these|these \w+s\b)", re.IGNORECASE)
+_FOR_RANGE = re.compile(
+    r"\bquestions (\d{1,5}) ?(?:[-–&]|to|and|through|, ?\d+,? and) ?(\d{1,5})\b", re.IGNORECASE
+)
+_ABOUT_THE_PAPER = re.compile(
+    r"\b(?:name|working|pen|calculator|answers|marks?|attempt|only)\b", re.IGNORECASE
+)
+_TOPIC = re.compile(r"[A-Z][a-zA-Z]+(?:[ ,&-]+[a-zA-Z]+){0,4}:?")
+_POINTS_AT_PICTURE = re.compile(
+    r"\b(?:diagram|figure|table|graph|chart|picture|below|above|shown)", re.IGNORECASE
+)
+_NEXT_COLUMN = re.compile(r"(?:\t| {3})(?=\(?\d{1,3}[.)]\s+\S)")
 
 
 def read_lines(lines: Sequence[Line], reading: Reading) -> None:
     questions: list[Outline] = []
     keyed = 0
-    for is_key, section in _sections(lines):
+    for is_key, section in sections.cut([*_in_columns(lines)]):
         if not is_key:
             questions += _Sorter(section, reading).questions()
         elif keyed < len(questions):
@@ -36,72 +46,15 @@ def read_lines(lines: Sequence[Line], reading: Reading) -> None:
             entry.add_to(reading)
 
 
-def _sections(lines: Sequence[Line]) -> list[tuple[bool, list[Line]]]:
-    """Runs of questions, and the keys that follow them."""
-    sections: list[tuple[bool, list[Line]]] = [(False, [])]
-    asked = answered = 0
-    last_key, previous = 0, Line("", "")
-    for index, line in enumerate(lines):
-        is_key, section = sections[-1]
-        text = labels.undecorated(line.text)
-        label = None if line.is_literal else labels.numbered(text)
-        rest = labels.key_heading(text) if (asked or not is_key) and not line.is_literal else None
-        if rest is not None and _starts_key(lines, index, rest, asked, has_text=bool(previous.where)):
-            sections.append((True, [replace(line, text=rest, is_heading=False)]))
-            answered = last_key = 0
-        elif is_key and label and _starts_questions(label, previous, last_key, is_complete=answered >= asked):
-            heading = section.index(previous) if not labels.numbered(previous.text.strip()) else len(section)
-            sections.append((False, [*section[heading:], line]))
-            del section[heading:]
-            asked = 1
+def _in_columns(lines: Sequence[Line]) -> Iterator[Line]:
+    """Short questions are often set side by side, with tabs between them."""
+    for line in lines:
+        text = line.text.strip()
+        first, *others = _NEXT_COLUMN.split(text) if labels.numbered(text) and not line.is_literal else [text]
+        if others and (label := labels.numbered(first)) and label.rest:
+            yield from [replace(line, text=first), *(Line(line.where, other) for other in others)]
         else:
-            section.append(line)
-            if label and is_key:
-                answered, last_key = answered + 1, label.value
-            elif label:
-                asked += 1
-        previous = previous if line.is_empty else line
-    return sections if len(sections) > 1 else _with_unheaded_key(sections[0][1])
-
-
-def _starts_key(lines: Sequence[Line], index: int, rest: str, asked: int, *, has_text: bool) -> bool:
-    """Not a title such as "Fractions: answer key", nor "Answers:" above one question's (a) and (b)."""
-    following = next((line.text.strip() for line in lines[index + 1 : index + 20] if not line.is_empty), "")
-    label = labels.numbered(labels.undecorated(rest or following))
-    if not asked and label:
-        return has_text and not labels.LOOKS_ASKED.search(label.rest)
-    return (
-        has_text
-        and (bool(label) or not labels.lettered(following))
-        and (bool(asked) or not labels.LOOKS_ASKED.search(following))
-    )
-
-
-def _starts_questions(label: labels.Numbered, previous: Line, last_key: int, *, is_complete: bool) -> bool:
-    """Whether, after a key, another exercise begins."""
-    if labels.key_heading(previous.text) == "":
-        return False
-    after_heading = previous.is_heading or bool(labels.HEADING.fullmatch(labels.undecorated(previous.text)))
-    is_asked = label.rest.endswith("?") or bool(labels.INSTRUCTION.match(label.rest))
-    return (is_complete and after_heading) or (
-        is_asked and (is_complete or after_heading or label.value <= last_key)
-    )
-
-
-def _with_unheaded_key(lines: list[Line]) -> list[tuple[bool, list[Line]]]:
-    """A second list with the first one's numbers, and nothing but values in it, is its key."""
-    found = [
-        (index, label) for index, line in enumerate(lines) if (label := labels.numbered(line.text.strip()))
-    ]
-    first, second = found[: len(found) // 2], found[len(found) // 2 :]
-    if (
-        len(first) > 1
-        and [label.number for _index, label in first] == [label.number for _index, label in second]
-        and all(_BARE_VALUE.fullmatch(label.rest) for _index, label in second)
-        and not any(_BARE_VALUE.fullmatch(label.rest) for _index, label in first)
-    ):
-        return [(False, lines[: second[0][0]]), (True, lines[second[0][0] :])]
-    return [(False, lines)]
+            yield line
 
 
 class _Sorter:
@@ -113,6 +66,8 @@ class _Sorter:
         self._in_answer = False
         self._instruction = ""
         self._above: list[Line] = []
+        self._shared: list[Line] = []
+        self._sharing, self._has_shared = range(0), False
 
     def questions(self) -> list[Outline]:
         starts = set(self._labels)
@@ -122,8 +77,17 @@ class _Sorter:
                 before_question.add(index)
             upcoming = index in starts or (upcoming and self._lines[index].is_empty)
         for index, line in enumerate(self._lines):
-            if label := self._labels.get(index):
+            label = self._labels.get(index)
+            if label and self._open and _is_next_part(label, self._open):
+                self._in_answer = self._open.add_text(label.rest)
+                self._open.last.take_extras(line)
+            elif label:
                 self._start(line, label)
+            elif sharing := _shared_by(line, self._questions):
+                self._leave_out_shared()
+                self._open, self._shared, self._sharing = None, [line], sharing
+            elif self._shared and not self._open and _shared_by(self._shared[0], self._questions):
+                self._shared.append(line)
             elif line.is_empty:
                 if self._open and not self._in_answer:
                     self._open.last.lines.append("")
@@ -132,6 +96,7 @@ class _Sorter:
             else:
                 self._pass_over(line)
         self._leave_out_above()
+        self._leave_out_shared()
         return self._questions
 
     def _start(self, line: Line, label: labels.Numbered) -> None:
@@ -140,15 +105,14 @@ class _Sorter:
         self._questions.append(question)
         check_count(len(self._questions))
         opening = question.last
-        if (
-            self._instruction
-            and label.rest
-            and not re.search(r"(?<!\\)\b[a-zA-Z]{4}", labels.split_answer(label.rest)[0])
-        ):
-            opening.lines.append(self._instruction)
-        for above in self._above:
+        is_bare = label.rest and not re.search(r"(?<!\\)\b[a-zA-Z]{4}", labels.split_answer(label.rest)[0])
+        if label.value not in self._sharing:
+            self._leave_out_shared()
+            opening.lines += [self._instruction] if self._instruction and is_bare else []
+        for above in [*self._shared, *self._above]:
             opening.take_extras(above)
-            opening.lines += [above.text, ""] if above.is_literal else []
+            opening.lines += [above.text, ""] if above.is_literal or above in self._shared else []
+        self._has_shared = bool(self._shared)
         self._above = []
         self._in_answer = question.add_text(label.rest)
         (opening if len(question.passages) > 2 else question.last).take_extras(line)
@@ -174,47 +138,45 @@ class _Sorter:
             return False
         if line.is_heading or labels.HEADING.fullmatch(text):
             return True
-        has_text = any(any(passage.lines) for passage in question.passages)
-        is_for_several = bool(labels.INSTRUCTION.match(text) and _FOR_SEVERAL.search(text))
-        is_for_several &= (
-            text.endswith(":") or self._in_answer or bool(re.search(r"following|questions \d", text))
+        if not (is_before_question and any(any(passage.lines) for passage in question.passages)):
+            return False
+        if labels.INSTRUCTION.match(text):
+            return bool(_FOR_SEVERAL.search(text))
+        is_finished = (
+            any(question.last.answer) if self._in_answer else re.search(r"[\d.?\])$]$", question.last.text)
         )
-        return has_text and is_before_question and is_for_several
+        return bool(
+            is_finished
+            and _TOPIC.fullmatch(text)
+            and not re.match(r"(?:Give|Use|Explain|What|How|Why|Is|True)\b", text)
+        )
 
     def _pass_over(self, line: Line) -> None:
-        """An image or a table that stands right above a question belongs to it."""
-        text = labels.undecorated(line.text)
+        """An image or a table that stands right above a question belongs to it, unless it is a letterhead."""
+        text = "" if line.is_literal else labels.undecorated(line.text)
         self._open = None
-        if text and not line.is_literal:
-            self._instruction = (
-                text
-                if labels.INSTRUCTION.match(text)
-                and len(text) < 200
-                and not re.search(r"(?i)\b(?:name|working|pen|calculator|answers)\b", text)
-                else ""
-            )
-            if (
-                not self._questions
-                and not self._reading.title
-                and not self._instruction
-                and ":" not in text[:6]
-            ):
-                self._reading.title = excerpt(text)
-            if text.endswith("?"):
-                self._reading.skip(
-                    line.where, _("“%s” has no number, so it was left out. Number it.") % excerpt(text)
-                )
-            elif re.search(r"\w", text):
-                self._reading.pass_over(line.where, text)
         self._above.append(line)
-        if not self._questions and not re.search(
-            r"(?i)\b(?:diagram|figure|table|graph|chart|picture|below|shown)",
-            " ".join(above.text for above in self._above[-2:]) + self._first_words(),
-        ):
-            self._leave_out_above()
+        if text:
+            is_instruction = labels.INSTRUCTION.match(text) and not _ABOUT_THE_PAPER.search(text)
+            self._instruction = text if is_instruction else ""
+        if text.endswith("?"):
+            self._reading.skip(
+                line.where, _("“%s” has no number, so it was left out. Number it.") % excerpt(text)
+            )
+        elif re.search(r"[^\W_]", text):
+            self._reading.pass_over(line.where, text)
+            if not (self._questions or self._reading.title or self._instruction or ":" in text[:6]):
+                self._reading.title = excerpt(text)
+        if not self._questions:
+            first = next(iter(self._labels.values())).rest if self._labels else ""
+            if not _POINTS_AT_PICTURE.search(" ".join([first, *(above.text for above in self._above[-2:])])):
+                self._leave_out_above()
 
-    def _first_words(self) -> str:
-        return next(iter(self._labels.values())).rest if self._labels else ""
+    def _leave_out_shared(self) -> None:
+        for line in () if self._has_shared else self._shared:
+            if not line.is_empty:
+                self._reading.pass_over(line.where, line.text)
+        self._shared, self._sharing, self._has_shared = [], range(0), False
 
     def _leave_out_above(self) -> None:
         for line in self._above:
@@ -223,6 +185,20 @@ class _Sorter:
                     _("%s has a picture or a table that is in no question.") % line.where
                 )
         self._above = []
+
+
+def _is_next_part(label: labels.Numbered, question: Outline) -> bool:
+    """As "3(b)" is, after "3(a)"."""
+    part, _rest = labels.lettered(label.rest) or ("", "")
+    return label.number == question.number and bool(labels.next_part(question.last.part, part))
+
+
+def _shared_by(line: Line, earlier: list[Outline]) -> range:
+    """The questions still to come that a line such as "Use this table for questions 3 to 5" opens."""
+    match = _FOR_RANGE.search(line.text)
+    last = labels.Numbered(earlier[-1].number, "").value if earlier else 0
+    is_shared = match and int(match[1]) == last + 1 and not _ABOUT_THE_PAPER.search(line.text)
+    return range(int(match[1]), int(match[2]) + 1) if match and is_shared else range(0)
 
 
 def _lists_parts(answer: list[str]) -> bool:

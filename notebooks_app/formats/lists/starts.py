@@ -1,11 +1,11 @@
 """Finds the lines of a list at which a question starts."""
 
 import re
+from itertools import zip_longest
 
 from notebooks_app.formats.lists import labels
 from notebooks_app.formats.lists.outline import Line
 
-_LONGEST_JUMP = 20
 _AFTERTHOUGHT = re.compile(r"(?:give|leave|round|write|show) (?:all )?(?:your|the answer)", re.IGNORECASE)
 
 
@@ -31,20 +31,15 @@ def _in_sequence(found: dict[int, labels.Numbered], lines: list[Line]) -> dict[i
     """Leave out a list inside a question, and a line that only happens to start with a number."""
     kept: dict[int, labels.Numbered] = {}
     last, last_indent, inner = None, 0, 0
-    for index, label in found.items():
-        indent = len(lines[index].text.expandtabs(4)) - len(lines[index].text.expandtabs(4).lstrip())
+    for (index, label), following in zip_longest(found.items(), list(found.values())[1:]):
+        text = lines[index].text.expandtabs(4)
+        indent = len(text) - len(text.lstrip())
         if last and not label.is_worded:
-            is_set_apart = last.is_worded or indent > last_indent + 1
-            if is_set_apart and label.value == inner + 1:
+            if (last.is_worded or indent > last_indent + 1) and label.value == inner + 1:
                 inner += 1
                 continue
-            runs_on = (
-                re.search(r"[\w,]$", lines[index - 1].text)
-                and index - 1 in found
-                and len(lines[index - 1].text) > 40
-            )
-            runs_on = runs_on or (index - 1 not in found and re.search(r"[a-z,]$", lines[index - 1].text))
-            if runs_on and not 0 < label.value <= last.value + _LONGEST_JUMP:
+            interrupts = following.value == last.value + 1 if following else label.value > 999
+            if interrupts and label.value > last.value + 2 and re.search(r"[a-z,]$", lines[index - 1].text):
                 continue
         kept[index], last, last_indent, inner = label, label, indent, 0
     return kept
@@ -70,18 +65,12 @@ def _unnumbered(lines: list[Line], texts: dict[int, str]) -> dict[int, labels.Nu
             is_open = False
         elif (
             words
-            and not labels.lettered(words)
             and first is None
-            and not (is_open and _AFTERTHOUGHT.match(words))
+            and not (labels.lettered(words) or (is_open and _AFTERTHOUGHT.match(words)))
         ):
-            is_title = (
-                not starts
-                and not answer
-                and not re.search(r"[.?:]$", words)
-                and not labels.LOOKS_ASKED.search(words)
-                and not labels.split_answer(texts.get(index + 1, ""))[1]
-            )
-            first = None if is_title else index
+            is_answered = answer or labels.split_answer(texts.get(index + 1, ""))[1]
+            is_sentence = re.search(r"[.?:]$", words) or labels.LOOKS_ASKED.search(words)
+            first = index if starts or is_answered or is_sentence else None
         if first is not None and (answer or labels.lettered(words) or labels.LOOKS_ASKED.search(words)):
             starts.append(first)
             first, is_open = None, True

@@ -72,6 +72,10 @@ def _score(row: Row) -> int:
         Role.KEY not in roles or any(re.search(r"[\d?]", text) for text in texts)
     ):
         return 0
+    if len(roles - {Role.NONE}) < 2 and any(
+        re.fullmatch(r"[\d.,/]+|(?:\S+ ){2,}\S*[.?]", text) for text in texts
+    ):
+        return 0  # A question whose answer, or whose topic, happens to be a header's name.
     return len(roles - {Role.NONE}) + (Role.QUESTION in roles)
 
 
@@ -130,5 +134,5 @@ def _wordiness(text: str) -> int:
 
 def _is_numbering(texts: list[str]) -> bool:
     found = [int(match[1]) for text in texts if (match := NUMBER.fullmatch(text))]
-    steps = [later - earlier for earlier, later in pairwise(found)]
+    steps = [later - earlier for earlier, later in pairwise(sorted(found))]
     return len(found) > 0.7 * len(texts) and sum(step in {0, 1} for step in steps) >= len(steps) / 2

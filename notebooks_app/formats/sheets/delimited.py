@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from notebooks_app.formats.lists import labels
 from notebooks_app.formats.roles import Role, named_role
@@ -14,7 +14,8 @@ from notebooks_app.formats.tables import unguarded
 
 _SEPARATORS = "\t;,|"
 _SAMPLE_ROWS = 200
-_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_DECLARED = re.compile(r'^"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_LABEL = re.compile(r"Q?\(?\d+[.)]?|\(?[a-z][.)]")
 _NO_SEPARATOR = "\x1f"
 
 
@@ -23,41 +24,42 @@ def separator(source: Source) -> str:
     if declared := _DECLARED.match(source.text):
         return declared[1]
     lines = source.text[:200_000].split("\n")
-    samples = {
-        mark: [row for row in islice(_rows(lines, mark), 10 * _SAMPLE_ROWS) if any(row)][:_SAMPLE_ROWS]
-        for mark in _SEPARATORS
-    }
-    named = {
-        mark: max((_named_columns(row) for row in rows[:30]), default=0) for mark, rows in samples.items()
-    }
-    is_named_so = source.suffix in {".csv", ".tsv"}
-    best = max(_SEPARATORS, key=lambda mark: named[mark])
-    numbered = sum(
-        bool((label := labels.numbered(line.strip())) and label.rest) for line in lines[:_SAMPLE_ROWS]
-    )
-    if named[best] > 1 and (is_named_so or best != "|" or not numbered):
+    samples = {mark: list(islice(filter(any, _rows(lines, mark)), _SAMPLE_ROWS)) for mark in _SEPARATORS}
+    if source.suffix not in {".csv", ".tsv"}:
+        return _separator_in_text(lines, samples)
+    named = {mark: max(map(_named_columns, rows[:30]), default=0) for mark, rows in samples.items()}
+    if named[best := max(named, key=lambda mark: named[mark])] > 1:
         return best
-    if is_named_so and any(named_role(line.strip('" '))[0] is Role.QUESTION for line in lines[:30]):
-        return _NO_SEPARATOR
-    best = max(_SEPARATORS[:3], key=lambda mark: _evenness(samples[mark]) + (0.15 if mark != "," else 0))
-    if is_named_so:
-        return best if _evenness(samples[best]) > 0.5 else _NO_SEPARATOR if len(samples[best]) else ""
-    # "1.<tab>Find x" is a list as Word pastes it, and no table.
-    rows = [
-        [cell for cell in row if not re.fullmatch(r"Q?\(?(?:\d+|[a-z])[.)]|\d+\t?", cell)]
-        if len(row) == 2 and not re.search(r"[a-zA-Z]{2}|\d ?[-+×*/] ?\d", row[0])
-        else row
-        for row in samples["\t"]
-    ]
-    has_answers = any(
+    # Commas are common inside questions, so they must fit the better to win.
+    best = max("\t;,", key=lambda mark: _evenness(samples[mark]) + (0 if mark == "," else 0.15))
+    has_lone_header = any(line.strip('" ').lower() in {"question", "problem"} for line in lines[:30])
+    if _evenness(samples[best]) > 0.5 and not has_lone_header:
+        return best
+    is_list = any(labels.split_answer(line.strip())[1] for line in lines[:_SAMPLE_ROWS])
+    return _NO_SEPARATOR if samples[best] and not is_list else ""
+
+
+def _separator_in_text(lines: list[str], samples: dict[str, list[list[str]]]) -> str:
+    """Text that does not claim to be a table must have a header above any list, or tabs in most rows."""
+    above = sum(map(bool, takewhile(lambda line: not labels.numbered(line.strip()), lines[:30])))
+    for mark, rows in samples.items():
+        if max(map(_named_columns, rows[:above]), default=0) > (1 if mark == "\t" else 2):
+            return mark
+    if any(
         labels.split_answer(line.strip())[1] is not None or labels.key_heading(line) is not None
-        for line in lines[:2000]
-    )
-    return "\t" if _evenness([list(filter(None, row)) for row in rows]) > 0.7 and not has_answers else ""
+        for line in lines
+    ):
+        return ""
+    # Word pastes a list with a tab after each label, and between questions that stand side by side.
+    if any(re.search(r"^\d+[.)]\s.*\S\s*\t\d+[.)]\s", line) for line in lines):
+        return ""
+    rows = [list(filter(None, row[1:] if _LABEL.fullmatch(row[0]) else row)) for row in samples["\t"]]
+    return "\t" if _evenness(rows) > 0.7 else ""
 
 
 def grid(source: Source, mark: str = "") -> Grid:
-    mark, found = mark or separator(source), Grid(is_delimited=True)
+    mark = mark if mark and not _DECLARED.match(source.text) else separator(source) or _NO_SEPARATOR
+    found = Grid(is_delimited=True)
     for number, row in enumerate(_rows(_DECLARED.sub("", source.text, 1).split("\n"), mark), 1):
         if not (mark == "|" and re.fullmatch(r"[-: ]+", "".join(row))):
             found.add(
@@ -78,7 +80,7 @@ def _rows(lines: list[str], mark: str) -> Iterator[list[str]]:
     start = 0
     while start < len(lines):
         remaining = (f"{lines[index]}\n" for index in range(start, len(lines)))
-        reader, used = csv.reader(remaining, delimiter=mark, strict=True, skipinitialspace=mark != " "), 0
+        reader, used = csv.reader(remaining, delimiter=mark, strict=True, skipinitialspace=True), 0
         try:
             for row in reader:
                 used = reader.line_num

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import zip_longest
 
 from django.utils.translation import gettext as _
 
 from notebooks_app.formats.entries import Entry
 from notebooks_app.formats.lists.outline import Outline
 from notebooks_app.formats.reading import Choices, Layout, Reading, excerpt
-from notebooks_app.formats.roles import Role, entry_from, is_working
+from notebooks_app.formats.roles import Role, entry_from, is_working, part_label
 from notebooks_app.formats.sheets import columns, delimited, ods, xlsx
 from notebooks_app.formats.sheets.grid import Cell, Grid, Kind, Row
 from notebooks_app.formats.sheets.numbers import fault_in
@@ -25,18 +26,18 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source, choices: Choices) -> Reading:
-    reading, grids = Reading(), []
+    reading, filled = Reading(), []
     for grid in grids_in(source):
-        grids += [grid] if grid.rows else []
-        if len(grids) > _MOST_SHEETS:
+        filled += [grid] if grid.rows else []
+        if len(filled) > _MOST_SHEETS:
             raise Refusal(_("This has more than %s sheets, which is the limit. Split it.") % _MOST_SHEETS)
-    has_names = [not grid.is_hidden and columns.names_questions(grid) for grid in grids]
+    has_names = [not grid.is_hidden and columns.names_questions(grid) for grid in filled]
     sheets = []
-    for index, grid in enumerate(grids):
+    for index, grid in enumerate(filled):
         is_read = not grid.is_hidden and (has_names[index] or not any(has_names))
         layout = columns.layout(grid, index, choices, is_read=is_read)
         reading.layouts.append(layout)
-        sheets.append(_Sheet(grid, layout, reading, is_alone=len(grids) == 1))
+        sheets.append(_Sheet(grid, layout, reading, is_alone=len(filled) == 1))
     keys = [sheet for sheet in sheets if sheet.is_key]
     asking = [sheet for sheet in sheets if sheet.layout.is_read and not sheet.is_key]
     if len(keys) == len(asking) == 1 and asking[0].take_keys(keys[0]):
@@ -47,7 +48,7 @@ def read(source: Source, choices: Choices) -> Reading:
 
 
 def grids_in(source: Source, separator: str = "") -> Iterator[Grid]:
-    """Its sheets. With no `separator`, that of a text is found as for a table of questions."""
+    """The cells of each sheet. A CSV's separator is guessed unless it is given, or the file declares it."""
     if xlsx.workbook_part(source.package):
         return xlsx.grids(source.package)
     return ods.grids(source.package) if source.package.names else iter([delimited.grid(source, separator)])
@@ -81,20 +82,9 @@ class _Sheet:
         return bool(self._keys)
 
     def read(self) -> None:
-        reading, where = self._reading, self._name or _("The sheet")
+        reading = self._reading
         if not self.layout.is_read or Role.QUESTION not in self._columns:
-            reason = _("It is hidden.") if self._grid.is_hidden else _("No column is marked as the question.")
-            reading.skip(
-                where,
-                _("This sheet was not read.")
-                + (
-                    ""
-                    if columns.names_questions(self._grid)
-                    and not self._grid.is_hidden
-                    and not self.layout.is_read
-                    else f" {reason}"
-                ),
-            )
+            reading.skip(self._name or _("The sheet"), self._why_unread())
             return
         self._tell_of_unused_columns()
         above = [row for row in self._grid.rows if row.number < self.layout.header_row]
@@ -103,34 +93,39 @@ class _Sheet:
         for row in filter(lambda row: row.cells, above):
             reading.pass_over(self._where(row), text := " ".join(cell.text for cell in row.cells.values()))
             reading.title = reading.title or excerpt(text)
+        for entry in self._entries():
+            for part in self._parts(entry):
+                part.add_to(reading)
+        for place, cell in self._keys.values():
+            Entry(place, key=cell.text).add_to(reading)
+
+    def _why_unread(self) -> str:
+        if self.layout.is_read:
+            return _("This sheet was not read, since no column is marked as the question.")
+        if self._grid.is_hidden:
+            return _("This sheet was not read, since it is hidden.")
+        if columns.names_questions(self._grid):
+            return _("This sheet was left out.")
+        return _("This sheet was not read, since it has no header such as Question.")
+
+    def _entries(self) -> Iterator[Entry]:
+        """A row with no key, right above its own part (a), is the opening of the parts."""
         opening, number = None, ""
-        for row, following in zip(self._body, [*self._body[1:], None], strict=False):
+        for row, following in zip_longest(self._body, self._body[1:]):
             if not (entry := self._entry(row)):
                 continue
             own_number = self._label(row).partition(" ")[0]
             if not entry.part or own_number not in {"", number}:
                 opening = None
             number = own_number or number
-            if (
-                not entry.part
-                and not entry.key
-                and following
-                and self._label(following) in {f"{number} a", " a"}
-                and Role.STEM not in self._columns
-            ):
+            may_open = following and not (entry.part or entry.key or Role.STEM in self._columns)
+            if may_open and self._label(following) in {f"{number} a", " a"}:
                 opening = entry
-                continue
-            if opening:
-                entry.stem = opening.text
-                entry.figures[:0] = opening.figures
-                entry.tags += opening.tags
-            for part in self._parts(entry):
-                part.add_to(reading)
-        for place, cell in self._keys.values():
-            reading.skip(
-                place,
-                _("There is an answer, “%s”, but no question. Add one or delete it.") % excerpt(cell.text),
-            )
+            elif opening:
+                figures, tags = opening.figures + entry.figures, opening.tags + entry.tags
+                yield replace(entry, stem=opening.text, figures=figures, tags=tags)
+            else:
+                yield entry
 
     def _is_title(self, row: Row) -> bool:
         is_lone = len(row.cells) == 1 and Role.KEY in self._columns and row.number <= 10
@@ -148,22 +143,15 @@ class _Sheet:
             number, part = match[1], part or ".".join(filter(None, match.groups()[1:]))
         elif not part and re.fullmatch(r"\(?[a-z][.)]?", number):
             number, part = "", number
-        return f"{number.replace(' ', '')} {entry_from('', {Role.PART: part}).part if part else ''}"
+        return f"{number.replace(' ', '')} {part_label(part)}"
 
     def _tell_of_unused_columns(self) -> None:
         for column in self.layout.columns:
-            if column.role != Role.NONE and (
-                column.role == Role.TAGS or column.index == self._columns[Role(column.role)]
-            ):
+            is_used = column.index in {*self._columns.values(), *self._tags}
+            if is_used or not any(column.index in row.cells for row in self._body):
                 continue
-            where = " ".join(
-                filter(
-                    None, [_("Column %s") % column.letter, column.header and f"({excerpt(column.header)})"]
-                )
-            )
+            where = _("Column %s") % column.letter + (f" ({excerpt(column.header)})" if column.header else "")
             where = f"{self._name}, {where}" if self._name else where
-            if not any(column.index in row.cells for row in self._body):
-                continue
             if is_working(column.header):
                 self._reading.skip(
                     where, _("Worked solutions and hints were not imported. Only an archive brings them in.")
@@ -201,6 +189,8 @@ class _Sheet:
                 reading.skip(where, _("There is no question in this row. Add one or delete the row."))
             return None
         entry = entry_from(where, {role: row.text(column) for role, column in self._columns.items()})
+        if not self._header and (label := re.match(r"\d{1,3}[.)] +(?=\S)", entry.text)):
+            entry.text = entry.text[label.end() :]
         entry.part = self._label(row).partition(" ")[2]
         entry.tags = [tag for column in self._tags for tag in re.split(r"[,;\n]", row.text(column))]
         entry.key, entry.key_has_point = key.text, key.kind is Kind.NUMBER
@@ -216,11 +206,8 @@ class _Sheet:
 
     def _is_shifted(self, row: Row) -> bool:
         """Whether a separator inside a cell has pushed the rest of the row past the last column."""
-        if not self._grid.is_delimited or not row.cells:
-            return False
-        if self._header:
-            return max(row.cells) >= self._header.width
-        return max(row.cells) >= self._grid.usual_width
+        width = self._header.width if self._header else self._grid.usual_width
+        return self._grid.is_delimited and max(row.cells) >= width
 
     def _add_images(self, entry: Entry, row: Row) -> None:
         for data, description in row.images:

@@ -115,9 +115,8 @@ def _run(run: Element) -> str:
         return ""
     text = "".join(piece.text or "" for piece in run.iter("{*}t"))
     is_upright = run.find("{*}rPr/{*}nor") is not None or attribute(run.find("{*}rPr/{*}sty"), "val") == "p"
-    is_words = re.search(r"[a-zA-Z]{2}", _FUNCTIONS.sub("", text)) and (
-        is_upright or re.search(r"\b[a-z]{2,} | [a-z]{2,}\b", text)
-    )
+    words = r"[a-zA-Z]{2}" if is_upright else r"\b[a-z]{3,} | [a-z]{3,}\b| (?:of|or|if|is|to|cm|km|kg)\b"
+    is_words = re.search(words, _FUNCTIONS.sub("", text))
     if is_words and not re.search(r"[\d=+×−]", text):
         return r"\text{" + re.sub(r"[\\{}$]", "", text) + "}"
     return _FUNCTIONS.sub(r"\\\1 ", "".join(_CHARACTERS.get(character, character) for character in text))
