@@ -46,8 +46,7 @@ def read_file(source: Source, choices: Choices = NO_CHOICES) -> Reading:
             )
         )
     reading = reader.read(source, choices)
-    if reading.attached is None:
-        check_keys(reading, choices.decimal_comma)
+    check_keys(reading, choices.decimal_comma)
     return reading
 
 

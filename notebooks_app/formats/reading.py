@@ -70,8 +70,7 @@ class Skipped:
 class Reading:
     """`images` are checked and unsaved, by digest. `notes` tell of what is no question, such as a title.
 
-    `decimal_comma` is None where no number shows which mark the file uses. `attached` is what an archive
-    holds besides its questions.
+    `decimal_comma` is None where no number shows which mark the file uses.
     """
 
     items: list[Item] = field(default_factory=list)
@@ -81,7 +80,6 @@ class Reading:
     layouts: list[Layout] = field(default_factory=list)
     title: str = ""
     decimal_comma: bool | None = None
-    attached: object = None
 
     def add(self, item: Item) -> None:
         self.items.append(item)

@@ -74,7 +74,7 @@ def test_equation_becomes_latex(equation, latex):
         ),
         (run("Is $5 more than ") + f"<m:oMath>{maths('x')}</m:oMath>", r"Is $5 more than \(x\)"),
         (
-            f"<w:sdt><w:sdtContent>{run('Halve ')}</w:sdtContent></w:sdt><w:hyperlink>{run('9')}</w:hyperlink>",
+            f"<w:sdt>{run('Halve ')}</w:sdt><w:hyperlink>{run('9')}</w:hyperlink>",
             "Halve 9",
         ),
     ],

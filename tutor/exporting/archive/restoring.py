@@ -42,7 +42,9 @@ def preview_archive(data: bytes) -> tuple[str, Reading]:
         for label, question in _labelled(archive)
         if not question.deleted
     ]
-    return archive.manifest.name, Reading(items, images=archive.images)
+    return archive.manifest.name, Reading(
+        items, images=archive.images, decimal_comma=archive.manifest.decimal_comma
+    )
 
 
 def restore_archive(user: User | None, data: bytes, *, name: str = "") -> Restored:
