@@ -1,16 +1,27 @@
 """A back end that keeps every reply and score, so that a benchmark resumes and nothing is computed twice."""
 
+import argparse
 import hashlib
 import json
 import time
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from progressive.backends.base import Likelihood, Listener, Message, ModelInfo, Reply, Request
 from progressive.backends.local.backend import LocalBackend
+from progressive.prompts import arithmetic_examples
 from progressive.records import from_json, to_json
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--skip", type=int, default=0)
+    parser.add_argument("--limit", type=int)
+    parser.add_argument("--keep", type=Path, default=Path("replies"), help="the folder of kept replies")
+    parser.add_argument("--minutes", type=float, help="ask the model nothing new after this long")
 
 
 class OutOfTime(Exception):
@@ -25,21 +36,21 @@ class Recording:
 
     reply_tokens = LocalBackend.reply_tokens
 
-    def __init__(self, model: str, folder: Path, budget: float | None) -> None:
+    def __init__(self, model: str, folder: Path, minutes: float | None) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.seconds = 0.0
         self._model = model
         self._local = LocalBackend(model)
         self._path = folder / f"{model.replace('/', '--')}.jsonl"
-        self._deadline = None if budget is None else time.monotonic() + budget
+        self._deadline = None if minutes is None else time.monotonic() + 60 * minutes
         self._drawn = Counter[str]()
         self._warm: set[tuple[Message, ...]] = set()
         self._kept: dict[str, dict[str, Any]] = {}
         if self._path.exists():
-            # Whatever follows the last line break was cut short.
-            for line in self._path.read_text(encoding="utf-8").split("\n")[:-1]:
-                entry = json.loads(line)
-                self._kept[entry["key"]] = entry
+            for line in self._path.read_text(encoding="utf-8").splitlines():
+                with suppress(ValueError):  # An interruption can cut a line short.
+                    entry = json.loads(line)
+                    self._kept[entry["key"]] = entry
 
     def rewind(self) -> None:
         self._drawn.clear()
@@ -85,13 +96,13 @@ class Recording:
             raise OutOfTime
         if messages[:1] not in self._warm:
             self._warm.add(messages[:1])
-            opening = (*messages[: min(7, len(messages) - 1)], Message("user", "?"))
+            opening = (*messages[:-1][: 1 + 2 * len(arithmetic_examples())], Message("user", "?"))
             self._local.generate(Request(opening, max_tokens=1), listener)
 
     def _keep(self, key: str, fields: dict[str, Any]) -> None:
         self._kept[key] = {"key": key, **fields}
         with self._path.open("a", encoding="utf-8") as file:
-            file.write(json.dumps(self._kept[key]) + "\n")
+            file.write(f"\n{json.dumps(self._kept[key])}")
 
 
 def _digest(value: object) -> str:

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 MOST_EXAMPLES = 2
 # A local model has to read each example anew, and one that is only loosely related does not pay for that.
-LEAST_SIMILARITY = 0.3
+LEAST_SIMILARITY = 0.4
 _LONGEST_CHARS = 2_000
 # A number, a word in Latin, Greek or Cyrillic letters, or else one character, as Chinese needs.
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[a-zà-öø-ԯ]+|[^\s.,?!:;'\"]")

@@ -32,9 +32,10 @@ class RankingModels:
     def likelihoods(self, prompt: Prompt, replies: Sequence[str]) -> list[float]:
         scorer = self._scorer()
         started = time.monotonic()
-        scores = scorer.score(prompt, replies, self._listener)
-        self._spend(sum(score.tokens for score in scores), started)
-        return [score.log_probability for score in scores]
+        distinct = list(dict.fromkeys(replies))
+        scores = dict(zip(distinct, scorer.score(prompt, distinct, self._listener), strict=True))
+        self._spend(sum(score.tokens for score in scores.values()), started)
+        return [scores[reply].log_probability for reply in replies]
 
     def describe(self, prompt: Prompt) -> str:
         assert self._backend is not None

@@ -6,30 +6,14 @@ import pytest
 
 import progressive
 from progressive import loop
-from progressive.backends.base import Listener
-from progressive.backends.config import ModelConfig, open_backend
-from progressive.loop import FeedbackMode, Judge, Rules, State
+from progressive.loop import FeedbackMode, Judge
 from progressive.program.editing import edit_step, outline
 from progressive.prompts import solve_messages, with_plain_numbers
-from progressive.solver import Problem, drive
 from tests.provider import Refuse, Stream
 from tests.server import fence
 
 QUESTION = "What is 6 times 7?"
 RIGHT, WRONG = fence("const answer = 6 * 7;"), fence("const answer = 6 + 7;")
-
-
-@pytest.fixture
-def solve(provider):
-    backend = open_backend(ModelConfig("test-model", provider.url))
-
-    def solve(*replies, question=QUESTION, key="", state=None, **rules):
-        provider.script(*replies)
-        state = state or State(Rules(judge=Judge.KEY if key else Judge.TEACHER, **rules))
-        return drive(state, Problem.from_text(question, key), backend, Listener())
-
-    yield solve
-    backend.close()
 
 
 def last_message(provider):

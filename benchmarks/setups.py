@@ -1,0 +1,123 @@
+"""Set-ups and feedback modes, with a real local model.
+
+    python -m benchmarks.setups gsm8k-test.jsonl --skip 700 --limit 100 --keep DIR
+    python -m benchmarks.setups gsm8k-test.jsonl --skip 700 --limit 100 --keep DIR --judge key \\
+        --setups simple,execution,explain,trace
+    python -m benchmarks.setups gsm8k-train.jsonl --keep DIR --setups quick \\
+        --approved codex-programs-train.jsonl
+
+Every reply is kept, so set-ups share their first program, and the same command goes on after an interruption
+or after `--minutes`. The table covers the questions that all set-ups have finished. Its seconds are the
+model's, from when each reply was first written.
+
+With `--approved`, that file's right programs stand for a school's approved solutions. Each set-up then runs
+with and without the most similar of them, on the questions that have any.
+"""
+
+import argparse
+import sys
+from contextlib import closing, suppress
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from benchmarks.recording import OutOfTime, Recording, add_arguments
+from progressive.backends.base import Listener
+from progressive.backends.defaults import FALLBACK_MODEL
+from progressive.evaluation.measure import Method, measure
+from progressive.evaluation.outcome import Outcome
+from progressive.evaluation.report import difference, summarise
+from progressive.evaluation.rows import Row, read_rows
+from progressive.examples import Solved, most_similar
+from progressive.loop import Judge, Rules
+from progressive.ranking.verifier.labelling import labelled_by_key
+from progressive.running import run_program
+from progressive.setups import SETUPS, with_verifier
+
+_WITH_EXAMPLES = " with examples"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    add_arguments(parser)
+    parser.add_argument("--model", default=FALLBACK_MODEL)
+    parser.add_argument("--setups", default="direct,quick,explain,trace,thorough")
+    parser.add_argument("--judge", choices=["none", "key"], default="none")
+    parser.add_argument("--verifier", default="")
+    parser.add_argument("--approved", type=Path)
+    arguments = parser.parse_args()
+    rules = Rules(judge=Judge.KEY if arguments.judge == "key" else Judge.TEACHER)
+    methods = [
+        Method(name, with_verifier(SETUPS[name].applied_to(rules), arguments.verifier), SETUPS[name].direct)
+        for name in arguments.setups.split(",")
+    ]
+    rows = read_rows(arguments.file, None if arguments.approved else arguments.limit, arguments.skip)
+    if arguments.approved:
+        rows = _with_examples(rows, read_rows(arguments.approved), arguments.limit)
+        methods += [replace(method, name=method.name + _WITH_EXAMPLES) for method in methods]
+    finished: list[list[Outcome]] = []
+    with closing(Recording(arguments.model, arguments.keep, arguments.minutes)) as model, suppress(OutOfTime):
+        for row in rows:
+            finished.append([_measure(row, method, model) for method in methods])
+    if finished:
+        _print_table({method.name: [row[n] for row in finished] for n, method in enumerate(methods)})
+    if len(finished) < len(rows):
+        sys.exit(f"{len(finished)} of {len(rows)} questions are done. Run the same command to go on.")
+
+
+def _with_examples(rows: list[Row], recorded: list[Row], limit: int | None) -> list[Row]:
+    """Only the programs of the similar questions are run, to find a right one of each."""
+    by_text = {row.problem.text: row for row in recorded}
+    pool = [Solved(text, row.candidates[0]) for text, row in by_text.items()]
+
+    def with_examples(row: Row) -> Row:
+        similar = (_approved(by_text[solved.question]) for solved in most_similar(row.problem.text, pool))
+        return Row(replace(row.problem, examples=tuple(filter(None, similar))))
+
+    return list(islice((row for row in map(with_examples, rows) if row.problem.examples), limit))
+
+
+def _approved(row: Row) -> Solved | None:
+    for program in row.candidates:
+        execution = run_program(program, row.problem, recompute=False).execution
+        if any(example.correct for example in labelled_by_key(row.problem, program, execution)):
+            return Solved(row.problem.text, program)
+    return None
+
+
+def _measure(row: Row, method: Method, model: Recording) -> Outcome:
+    if not method.name.endswith(_WITH_EXAMPLES):
+        row = Row(replace(row.problem, examples=()))
+    model.rewind()
+    outcome = measure(row, method, model, Listener())
+    return replace(outcome, cost=replace(outcome.cost, seconds=model.seconds))
+
+
+def _print_table(results: dict[str, list[Outcome]]) -> None:
+    first, baseline = next(iter(results.items()))
+    count = len(baseline)
+    print(
+        f"| Set-up | Right of {count} | 95% interval | Points against {first} | Oracle | Repaired | Spoilt "
+        "| r and h above 1 | Programs each | Tokens written each | Seconds each |"
+    )
+    print("| --- " * 11 + "|")
+    for name, outcomes in results.items():
+        report, change = summarise(outcomes), difference(outcomes, baseline)
+        cells = [
+            name,
+            report.correct,
+            "{:.0%} to {:.0%}".format(*report.interval),
+            "{:+.0f} ({:+.0f} to {:+.0f})".format(*(100 * x for x in (change.accuracy, *change.interval))),
+            report.oracle,
+            report.repaired,
+            report.spoilt,
+            report.r_and_h_above_1,
+            f"{report.programs / count:.1f}",
+            f"{(report.reply_tokens or 0) / count:.0f}",
+            f"{report.seconds / count:.1f}",
+        ]
+        print("|", " | ".join(map(str, cells)), "|")
+
+
+if __name__ == "__main__":
+    main()
