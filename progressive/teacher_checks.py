@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
+from tree_sitter import Node
+
 from progressive.limits import ANSWER_CHARS
 from progressive.marking import MarkingSettings, Verdict, mark_result, read_answer, round_result
 from progressive.program.execution import Finding, FindingKind, Value
 from progressive.program.givens import Given, Literal, givens_in, literals_in
-from progressive.program.syntax import normalise, parse
+from progressive.program.syntax import normalise, parse, text_of
 from progressive.question_numbers import with_decimal_points
 from progressive.sandbox import shared_sandbox
 
@@ -143,7 +145,7 @@ def _try(trial: Trial, question: str, settings: MarkingSettings, program: str) -
     """Why the program fails with the other givens, or nothing."""
     program = normalise(program)
     literals = literals_in(parse(program))
-    edits: dict[tuple[int, int], dict[Decimal, Fraction]] = {}
+    edits: dict[Node, dict[Decimal, Fraction]] = {}
     for change in trial.changes:
         given, new = _given(change, question, settings), Fraction(_plain(change.new, settings))
         assert given is not None
@@ -151,7 +153,7 @@ def _try(trial: Trial, question: str, settings: MarkingSettings, program: str) -
         if not copies:
             return f"The program does not use the question's {given.text}. Give it a constant of its own."
         for literal, value in copies:
-            edits.setdefault(literal.node.byte_range, {}).setdefault(literal.value, value)
+            edits.setdefault(literal.node, {}).setdefault(literal.value, value)
     execution = shared_sandbox().execute(_edited(program, edits))
     other = " and ".join(f"{change.new} in place of {change.old}" for change in trial.changes)
     if execution.answer is None:
@@ -177,17 +179,22 @@ def _copies(given: Given, new: Fraction, literals: list[Literal]) -> list[tuple[
             named = [
                 one for one in found if one.node.parent and one.node.parent.type == "variable_declarator"
             ]
-            return [(literal, becomes) for literal in named or found]
+            bases = [one for one in found if not _is_exponent(one.node)]
+            return [(literal, becomes) for literal in named or bases or found]
     return []
 
 
-def _edited(program: str, edits: dict[tuple[int, int], dict[Decimal, Fraction]]) -> str:
+def _is_exponent(node: Node) -> bool:
+    return node.prev_sibling is not None and node.prev_sibling.type == "**"
+
+
+def _edited(program: str, edits: dict[Node, dict[Decimal, Fraction]]) -> str:
     source = program.encode()
-    for (start, end), values in sorted(edits.items(), reverse=True):
-        text = source[start:end].decode()
-        in_string = source[start - 1 : start] in (b'"', b"'", b"`", b"}") or len(values) > 1
-        written = _in_text(text, values) if in_string else f"({_written(*values.values())})"
-        source = source[:start] + written.encode() + source[end:]
+    for node, values in sorted(edits.items(), key=lambda edit: -edit[0].start_byte):
+        written = (
+            f"({_written(*values.values())})" if node.type == "number" else _in_text(text_of(node), values)
+        )
+        source = source[: node.start_byte] + written.encode() + source[node.end_byte :]
     return source.decode()
 
 

@@ -69,6 +69,7 @@ def test_right_program_passes_with_other_givens(program):
 def test_other_givens_catch_a_program_that_is_right_by_luck():
     question, checks = "What is 2 squared, plus 5?", trial("14", _2="3")
     assert not failed("const n = 2; const answer = n ** 2 + 5;", checks, question)
+    assert not failed("const answer = 2 ** 2 + 5;", checks, question)
     assert "With 3 in place of 2, the program gives 11" in failed("const n = 2; n + n + 5;", checks, question)
     assert "does not use" in failed("const answer = 4 + 5;", checks, question)
     assert "fails" in failed("const n = 2; const answer = 9 / (3 - n);", checks, question)

@@ -1,10 +1,8 @@
 """A verifier's folder: a transformers classifier with its tokenizer, and `verifier.json`."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
-
-from progressive.records import from_json, to_json
 
 FORMAT, VERSION = "progtutor-verifier", 1
 MANIFEST = "verifier.json"
@@ -38,11 +36,13 @@ def check_destination(folder: Path) -> None:
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    fields = {"format": FORMAT, "version": VERSION, **to_json(manifest)}
+    fields = {"format": FORMAT, "version": VERSION, **asdict(manifest)}
     (folder / MANIFEST).write_text(json.dumps(fields, indent=2) + "\n", encoding="utf-8")
 
 
 def read_manifest(folder: Path) -> Manifest:
+    from progressive.records import from_json  # Every command imports this module, and pydantic loads slowly.
+
     missing = BadVerifier(f"There is no whole verifier in {folder}. Make one with progtutor train-verifier.")
     try:
         fields = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))

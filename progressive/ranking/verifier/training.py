@@ -3,7 +3,8 @@
 import random
 import tempfile
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import fmean
 
@@ -30,25 +31,28 @@ def train(
     groups = by_question(examples)
     check_labels(examples)
     check_destination(out)
-    out = out.resolve()
-    try:
+    with _writing(out):
+        # Before the training, so that a folder which cannot be written wastes no time.
         out.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=out.parent, prefix=f".{out.name}-") as scratch:
-            report(Progress(f"Loading {recipe.encoder}"))
-            classifier = _load(recipe)
-            losses = _fit(classifier, groups, recipe, report)
-            manifest = Manifest(
-                uuid.uuid4().hex,
-                recipe.encoder,
-                classifier.max_tokens,
-                len(groups),
-                sum(map(len, groups)),
-                losses,
-            )
-            _save(classifier, manifest, Path(scratch), out)
+        tempfile.TemporaryFile(dir=out).close()
+    report(Progress(f"Loading {recipe.encoder}"))
+    classifier = _load(recipe)
+    losses = _fit(classifier, groups, recipe, report)
+    programs = sum(map(len, groups))
+    manifest = Manifest(
+        uuid.uuid4().hex, recipe.encoder, classifier.max_tokens, len(groups), programs, losses
+    )
+    with _writing(out), tempfile.TemporaryDirectory(dir=out) as scratch:
+        _save(classifier, manifest, Path(scratch), out)
+    return manifest
+
+
+@contextmanager
+def _writing(out: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise BadVerifier(f"Cannot write {out}: {error.strerror or error}. Give another folder.") from error
-    return manifest
 
 
 def _load(recipe: Recipe) -> Classifier:

@@ -77,9 +77,9 @@ def test_trained_verifier_overturns_a_wrong_vote(installation, encoder, tmp_path
         return write(tmp_path / name, map(row, numbers))
 
     out = tmp_path / "verifier"
-    training = ["train-verifier", rows("train.jsonl", range(3, 27)), "--out", out, "--encoder", encoder]
-    (manifest,) = installation.json(*training, "--epochs", 15)
-    assert (manifest["questions"], manifest["programs"]) == (24, 72)
+    training = ["train-verifier", rows("train.jsonl", range(3, 15)), "--out", out, "--encoder", encoder]
+    (manifest,) = installation.json(*training, "--epochs", 25)
+    assert (manifest["questions"], manifest["programs"]) == (12, 36)
     assert manifest["losses"][-1] < manifest["losses"][0] / 2
     installation.command = [sys.executable, "-c", f"{WITHOUT_TORCH}; from tutor.cli import main; main()"]
     test = rows("test.jsonl", range(50, 53))
