@@ -141,7 +141,8 @@ def test_nothing_closed_is_in_any_response_or_socket_frame(phone, school, model)
     def keep(route):
         response = route.fetch(max_redirects=0)
         received.append(f"{response.headers} {response.text()}")
-        route.fulfill(response=response)
+        # Chromium lets a page open a local socket only if it fetched that page itself.
+        route.continue_() if route.request.is_navigation_request() else route.fulfill(response=response)
 
     sign_in(phone, school, "chen")
     expect(phone.locator(".set-work")).to_be_visible()
