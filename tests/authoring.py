@@ -1,8 +1,9 @@
 """Worked solutions for tests, made by the real actions from real runs of their programs."""
 
 from notebooks_app.actions.solutions import approve, publish
-from progressive.marking import round_result
+from progressive.marking import MarkingSettings, round_result, with_asked_rounding
 from progressive.sandbox import shared_sandbox
+from progressive.solutions.script import Basis
 
 
 def approved(user, question, program):
@@ -20,3 +21,11 @@ def published(user, question, program, *, variants=False):
         question.solution.variants_on = True
         question.solution.save()
     return version
+
+
+def basis_of(question, program, key="", **settings):
+    """What the engine drafts from, with no database."""
+    marking = with_asked_rounding(MarkingSettings(**settings), question)
+    execution = shared_sandbox().execute(program)
+    assert execution.answer, execution.error
+    return Basis(question, key, marking, program, execution, round_result(execution.answer, marking))

@@ -35,7 +35,7 @@ _GOES_ON = re.compile(rf"$|(?:{_PREPOSITIONS}|an? (?:day|week|month|year|hour))\
 _STRANDED = re.compile(r"\b(?:with|for|on|to|of|in|into|by|at|from|up|away|out|back|through)$")
 _COUNTED = re.compile(
     r"how many (?:more |fewer |less |total |additional |extra )*(?P<things>(?:[^\W\d][\w'’-]* ){0,3}?"
-    r"(?:[^\W\d][\w-]+(?<![su])s|people|children|men|women|feet|fish|sheep|teeth|mice|[kcm]m|kg|ml))\b(?!['’])"
+    r"(?:[^\W\d][\w-]+(?<![sui])(?<!sport)s|people|children|men|women|feet|fish|sheep|teeth|mice|[kcm]m|kg|ml))\b(?!['’])"
     r"(?P<rate> per \w+)?",
     re.IGNORECASE,
 )
@@ -176,7 +176,9 @@ def _active(auxiliary: str, words: list[str], phrase: str) -> str:
         # "needs to buy 3 bags", but "needs 3 bags to make a cake".
         if len(rest) > 1 and rest[1] in verbs and _GOES_ON.match(" ".join(rest[2:])):
             chain, rest = rest[:2], rest[2:]
-        elif verb != "need":
+        elif verb != "need" or not re.match(
+            r"to \w+ (?:\d|an? |the |his |her |their |all |each )", " ".join(rest)
+        ):
             return ""
     after = " ".join(rest)
     if (

@@ -33,6 +33,23 @@ class _Rung:
         words = self.words.rstrip(".: ")
         return words if words.endswith("?") else f"{words}."
 
+    @property
+    def thing(self) -> str:
+        """Its words as they would follow "work out", or nothing where they are a sentence."""
+        words = self.words.rstrip(". ")
+        opening = re.match(rf"(?:(The|What|How)|{'|'.join(phrases()['nouns'].split())})\b", words)
+        if not opening or re.search(
+            r"[?:=.,;]|^(?!What|How).*\b(?:is|are|was|were|will|has|have|costs)\b", words
+        ):
+            return ""
+        return ("" if opening[1] else "the ") + words[0].lower() + words[1:]
+
+    def worded(self, phrase: str, **details: str) -> str:
+        if self.thing:
+            return str(phrases()["things"][phrase].format(thing=self.thing, **details))
+        task = self.task.removesuffix(".") if phrase == "found" else self.task
+        return str(phrases()["tasks"][phrase].format(task=task, **details))
+
 
 def hints_of(steps: tuple[ScriptStep, ...], basis: Basis) -> tuple[str, ...]:
     assert basis.execution is not None
@@ -89,8 +106,9 @@ def _is_answer(value: Value | None, basis: Basis) -> bool:
 
 def _nudges(rungs: list[_Rung], work: list[_Rung]) -> list[str]:
     words = phrases()["hints"]
-    labels = [label_of(rung.step) for rung in rungs if not rung.is_work and number_of(rung.step.value)]
-    labels = [label[0].lower() + label[1:] for label in dict.fromkeys(labels) if len(label) > 3]
+    givens = [rung for rung in rungs if not rung.is_work and number_of(rung.step.value)]
+    labels = [rung.thing or label_of(rung.step).lower() for rung in givens]
+    labels = [label for label in dict.fromkeys(labels) if len(label) > 3]
     nudge = (_technique(work[0]) if work else {}).get("nudge")
     if nudge and len(labels) < 2:
         return [nudge, words["nudge"]]
@@ -107,13 +125,11 @@ def _stages(work: list[_Rung], basis: Basis) -> list[list[str]]:
     for place in chosen:
         rung, advice = work[place], _technique(work[place]).get("advice", "")
         lead = "only" if not last else "first" if not place else "last" if place == last else "next"
-        ask = words[lead].format(task=rung.task) if rung.words != phrases()["steps"]["answer"] else ""
+        ask = rung.worded(lead) if rung.words != phrases()["steps"]["answer"] else ""
         ask = f"{ask} {advice}".strip()
         earlier = work[place - 1] if place else None
         if earlier and not _is_answer(earlier.step.value, basis) and _is_short(earlier.step.value):
-            found = words["found"].format(
-                task=earlier.task.removesuffix("."), value=reference_to(earlier.number)
-            )
+            found = earlier.worded("found", value=reference_to(earlier.number))
             stages.append([f"{found}\n{ask}".strip(), ask, advice])
         else:
             stages.append([ask, advice])
@@ -147,5 +163,7 @@ def _technique(rung: _Rung) -> dict[str, str]:
         if node.type in ("binary_expression", "augmented_assignment_expression")
         and (sign := bare(node).child_by_field_name("operator"))
     }
-    advice = phrases()["operations"].get(signs.pop()) if len(signs) == 1 else None
-    return {"advice": advice} if advice else {}
+    verbs = [verb for sign, verb in phrases()["operations"].items() if sign in signs]
+    if not 0 < len(verbs) == len(signs) <= 2:
+        return {}
+    return {"advice": phrases()["hints"]["operations"].format(verbs=" and ".join(verbs))}

@@ -86,7 +86,7 @@ def _checked(
 ) -> str:
     """The comment, with each number that is no given referred to its step or taken out."""
     words = re.sub(r"^(?:final )?answer ?: *(?=\S)", "", REFERENCE.sub("", comment), flags=re.IGNORECASE)
-    words = _without(_ARITHMETIC.sub("", words), words)
+    words = _without(_ARITHMETIC.sub("", words), comment)
     constants = {numeral.value for numeral in numerals_in(re.sub(r"//.*", "", step.code))}
     known = givens | {Fraction(1)} | (constants if step.working else set())
 

@@ -10,8 +10,9 @@ from progressive.solutions.script import Basis
 _LENGTHS = r"(?:kilo|centi|milli)?met(?:re|er)s|[kcm]?m|miles|feet|ft|inches|yards"
 _TIMES = "seconds|minutes|hours|days|weeks|months|years"
 _MASSES = r"(?:kilo|milli)?grams|[km]?g|pounds|lbs|ounces|tons|tonnes"
+_VOLUMES = "(?:milli)?lit(?:re|er)s|ml|gallons|cups|pints|quarts"
 _MEASURES = (
-    rf"(?:square |cubic )?(?:{_LENGTHS})[²³]?|{_TIMES}|{_MASSES}|(?:milli)?lit(?:re|er)s|ml|gallons|cups"
+    rf"(?:square |cubic )?(?:{_LENGTHS})[²³]?|{_TIMES}|{_MASSES}|{_VOLUMES}"
     r"|degrees(?: Celsius| Fahrenheit)?|radians|cents|pence|dollars|euros|mph|acres|calories"
 )
 _NAMED = re.compile(
@@ -20,12 +21,12 @@ _NAMED = re.compile(
 _DIMENSIONS = {
     r"how (?:far|tall|high|wide|deep)\b|(?:what is|find|calculate|work out) (?:the|its) (?:exact |total )?"
     r"(?:distance|height|width|length|perimeter|radius|circumference)\b": _LENGTHS,
-    r"how (?:long|much (?:more )?time)\b": f"{_TIMES}|{_LENGTHS}",
+    r"how (?:long|much (?:more )?time|much (?:longer|earlier|later|sooner))\b": f"{_TIMES}|{_LENGTHS}",
     r"how (?:heavy|much\b.*\bweighs?)\b|the (?:total |combined )?(?:weight|mass) of": _MASSES,
 }
 _MONEY = re.compile(
     r"\b(?:money|costs?|pay|paid|spen[dt]|earn\w*|sav(?:e|ed|ings)|owes?|price|profit|revenue|income|salary|bill"
-    r"|change|worth|charged?|budget|value|raised?|interest|commission|cheaper|discount)\b"
+    r"|change|worth|charged?|budget|value|raised?|interest|commission|cheaper|discount|capital)\b"
     r"|^how much (?:more |less )?(?:do|does|did|will|would|is|was|has|have)\b",
     re.IGNORECASE,
 )
@@ -43,6 +44,10 @@ _KEY = re.compile(
 class Unit:
     before: str = ""
     after: str = ""
+
+    @property
+    def is_money(self) -> bool:
+        return bool(re.search(r"[$£€₹]|dollar|euro", self.before + self.after))
 
     def around(self, number: str) -> str:
         return f"{self.before}{number}{self.after}"
@@ -109,6 +114,10 @@ def _implied(basis: Basis, asked: str, answer: Fraction | None) -> str:
     for asks, measures in _DIMENSIONS.items():
         if re.search(asks, asked, re.IGNORECASE):
             return _only_measure(question, measures)
+    if stuff := re.match(r"how much ([a-z]+)", asked, re.IGNORECASE):
+        measures = set(re.findall(rf"\d ?({_MEASURES}) of {stuff[1]}\b", question))
+        if len(measures) == 1 and _only_measure(question, f"{_MASSES}|{_VOLUMES}") in measures:
+            return str(measures.pop())
     currencies = _currencies(question)
     if len(currencies) == 1 and _MONEY.search(asked) and not _NOT_MONEY.search(asked):
         return "" if re.search(r"\bcents?\b|\bpence\b|\dp\b|¢|illion", question) else currencies.pop()
@@ -117,12 +126,8 @@ def _implied(basis: Basis, asked: str, answer: Fraction | None) -> str:
 
 def _only_measure(question: str, measures: str) -> str:
     """The one unit of its kind that the question mentions."""
-    either = (
-        re.sub(r"(?:es|s)(?=\||$)", "(?:e?s)?", measures)
-        .replace("mil(", "mile(")
-        .replace("minut(", "minute(")
-    )
-    found = re.findall(rf"(?<![a-z'’.])(?:{either}|foot|mph)(?![a-z.²³/]\w|[a-z²³/])", question)
+    either = re.sub(r"s(?=\||$)", "s?", measures)
+    found = re.findall(rf"(?<![a-z'’.])(?:{either}|foot|inch|mph)(?![a-z.²³/]\w|[a-z²³/])", question)
     kinds = {word.removesuffix("s") for word in found}
     plural = max(found, key=len, default="")
     return plural if len(kinds) == 1 and re.fullmatch(measures, plural) else ""

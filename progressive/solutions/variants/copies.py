@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from tree_sitter import Node
 
-from progressive.program.syntax import numeral_of, parts, text_of, walk
+from progressive.program.syntax import callee_of, numeral_of, parts, text_of, walk
 from progressive.solutions.numerals import SCALES, Numeral, decimal_text
 
 _IN_STRING = re.compile(rb"(?<![\w.])\d+(?:\.\d+)?")
@@ -16,12 +16,16 @@ _LONGEST = 400
 
 @dataclass(frozen=True)
 class Literal:
-    """`start` and `end` count bytes. One that `is_named` is all that a variable is set to."""
+    """`start` and `end` count bytes. One that `is_named` is all that a variable is set to.
+
+    One that `is_technical` says how to round, or picks an item of a list.
+    """
 
     start: int
     end: int
     value: Fraction
     is_named: bool = False
+    is_technical: bool = False
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,11 @@ def literals_in(root: Node) -> list[Literal]:
         elif len(text) <= _LONGEST and not re.search(r"e[+-]?\d{4}", numeral_of(node)):
             is_named = node.parent is not None and node.parent.type == "variable_declarator"
             end = node.end_byte - text.endswith("n")
-            found.append(Literal(node.start_byte, end, Fraction(Decimal(numeral_of(node))), is_named))
+            found.append(
+                Literal(
+                    node.start_byte, end, Fraction(Decimal(numeral_of(node))), is_named, _is_technical(node)
+                )
+            )
     return found
 
 
@@ -91,6 +99,21 @@ def list_lengths(root: Node) -> set[int]:
         return count
 
     return {len(parts(node)) if node.type == "array" else terms(node) for node in walk(root)}
+
+
+def _is_technical(number: Node) -> bool:
+    outer = number.parent
+    if outer is None or outer.parent is None or outer.type == "subscript_expression":
+        return outer is not None and outer.type == "subscript_expression"
+    if outer.type == "arguments":
+        is_last = parts(outer)[-1] == number
+        rounds = r".*\.to(?:Fixed|Precision)" + ("|round|roundSignificant" if len(parts(outer)) == 2 else "")
+        return is_last and bool(re.fullmatch(rounds, callee_of(outer.parent), re.DOTALL))
+    # Both hundreds of Math.round(x * 100) / 100.
+    call = outer.parent.parent if outer.parent.type == "arguments" else None
+    whole = call.parent if call else outer
+    rounding = re.fullmatch(r"Math\.round\(.*\* ?(10+)\) ?/ ?\1", text_of(whole) if whole else "")
+    return rounding is not None and rounding[1] == text_of(number) and parts(outer)[-1] == number
 
 
 def _is_logged_text(node: Node) -> bool:

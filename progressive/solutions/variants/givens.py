@@ -36,7 +36,8 @@ _NOTATION_AFTER = re.compile(
 _MONTH = "(?:January|February|March|April|May|June|July|August|September|October|November|December)"
 _FACT_AFTER = re.compile(
     rf" ?{_UNIT} (?:in|to|is|equals?|make|=) (?:an?|one|1|each|every|the) {_UNIT}| days in"
-    rf"| (?:legs|sides|wheels|faces|corners|fingers|toes|eyes|wings|seasons)\b| {_MONTH}\b"
+    rf"| (?:legs|sides|wheels|faces|corners|fingers|toes|eyes|wings|seasons)\b"
+    rf"|[ -](?:dollar|euro|pound|cent) (?:bill|note|coin)| (?:bill|note|coin)\b| {_MONTH}\b"
 )
 _FACT_BEFORE = re.compile(
     rf"\b(?:an?|one|1|each|every) {_UNIT} (?:is equal to|is|has|equals|=)(?: about)? $|{_MONTH} (?:has )?$"
@@ -95,12 +96,9 @@ def read_givens(source: Source) -> list[Given]:
         ]
         for numeral in numerals
     }
-    loose = [
-        lit for lit in literals if not any(lit == copy for found in copies.values() for copy, _ in found)
-    ]
-    tied = set(
-        _tied(question, numerals, copies, [lit for lit in loose if lit.value not in in_words], constants)
-    )
+    copied = {literal for found in copies.values() for literal, _ in found}
+    loose = [lit for lit in literals if not (lit in copied or lit.is_technical or lit.value in in_words)]
+    tied = set(_tied(question, numerals, copies, loose, constants))
     elsewhere = _in_other_parts(source)
     lengths = list_lengths(root) | _counts_listed(question)
 
@@ -116,7 +114,7 @@ def read_givens(source: Source) -> list[Given]:
             Fixed.NOTATION: any(_is_notation(twin, question) for twin in twins),
             Fixed.FACT: any(_FACT_AFTER.match(t.after) or _FACT_BEFORE.search(t.before) for t in twins),
             Fixed.ONE: numeral.value in {0, 1},
-            Fixed.UNUSED: not own,
+            Fixed.UNUSED: all(literal.is_technical for literal in own),
             Fixed.CONSTANT: any(lit.value in constants | {1} for lit in own) or numeral.value in constants,
             Fixed.REPEATED: len(own) > 1
             or bool(rivals)
@@ -155,7 +153,7 @@ def _unexplained(question: str, numerals: list[Numeral], literals: list[Literal]
     known |= _fractions_in(question)
     if re.search(r"\^|²|³|\bsolve\b|distance|hypotenuse|area", question, re.IGNORECASE):
         known.add(Fraction(2))
-    return [literal.value for literal in literals if literal.value not in known]
+    return [literal.value for literal in literals if literal.value not in known and not literal.is_technical]
 
 
 def _fractions_in(question: str) -> set[Fraction]:

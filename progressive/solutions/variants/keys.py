@@ -5,7 +5,7 @@ from dataclasses import replace
 from progressive.marking import Verdict, mark, mark_result
 from progressive.solutions.drafting.units import number_key
 from progressive.solutions.filling import key_of
-from progressive.solutions.numerals import number_of
+from progressive.solutions.numerals import decimal_text, number_of, places_of
 from progressive.solutions.script import Basis
 from progressive.solutions.variants.records import CannotVary
 
@@ -41,9 +41,12 @@ def new_key(original: Basis, variant: Basis) -> str:
     key = key_of(replace(variant, key=""))
     old, answer, scale = number_key(original), number_of(variant.answer), _scale(original)
     if old and answer is not None and scale:
-        number = key.rpartition("= ")[2]
-        if "/" in old.text or scale != 1:
-            number = str(answer * scale)
+        number, scaled = key.rpartition("= ")[2], answer * scale
+        if "/" in old.text or places_of(scaled) is None:
+            number = str(scaled)
+        elif scale != 1 or (old.unit.is_money and places_of(scaled) == 1):
+            number = decimal_text(scaled, 2 if old.unit.is_money else None)
+            number = number.replace(".", ",") if variant.marking.decimal_comma else number
         key = old.unit.around(number)
     marks = (
         mark_result(key, variant.execution.answer, variant.marking, question=variant.question),

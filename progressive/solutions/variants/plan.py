@@ -69,6 +69,7 @@ class Plan:
                 self.choices[numeral.value] = choices_for(numeral, basis.question, setting)
         self._copies = {g.numeral.value: (g.copy, g.form) for g in self.givens if g.copy}
         self._unused = {g.numeral.value for g in self.givens if g.fixed is Fixed.UNUSED}
+        self._percentages = [g.numeral.value for g in self.givens if g.numeral.is_percentage]
         self._compares = bool(_COMPARES.search(basis.question))
         self._pairs = self._ordered_pairs()
         self._formula, self._results = self._read_formula()
@@ -84,6 +85,8 @@ class Plan:
     def may_suit(self, draw: Draw) -> bool:
         """What can be told without V8."""
         if any(side(a, b) != side(draw.get(a, a), draw.get(b, b)) for a, b in self._pairs):
+            return False
+        if sum(self._percentages) <= 100 < sum(draw.get(share, share) for share in self._percentages):
             return False
         literals = self.literals(draw)
         if any(value <= 0 for value in literals.values()):

@@ -50,7 +50,8 @@ class Choices:
 def choices_for(numeral: Numeral, question: str, wanted: Range | None = None) -> Choices:
     """From half the value to half as much again, unless the teacher sets it. Round numbers stay round."""
     value, finest = numeral.value, Fraction(1, 10**numeral.places)
-    reach = max(value / 2, 3 * finest)
+    nearest_end = 100 - value if numeral.is_percentage and 50 < value < 100 else value
+    reach = max(nearest_end / 2, 3 * finest)
     low, high = max(value - reach, finest if value < 1 else 1 + finest), value + reach
     words, limits = _LIMITS.get(numeral.unit, _AGES if numeral.unit != "$" else ("", ()))
     for limit in (1, *(limits if re.search(words, question, re.IGNORECASE) else ())):

@@ -1,6 +1,7 @@
 """Looks for new givens that suit. It counts tries and never time, so a seed always gives the same variant."""
 
 import random
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -112,5 +113,5 @@ def _is_new_answer(original: Basis, variant: Basis) -> bool:
     old, new = number_of(original.answer), number_of(variant.answer)
     if old is None or new is None:
         return original.answer != variant.answer or not (original.answer and original.answer.latex)
-    is_percentage = "percent" in original.question.lower().replace(" ", "").rpartition(".")[2]
+    is_percentage = re.search(r"what (?:is the )?per ?cent|percentage", original.question, re.IGNORECASE)
     return new not in {old, Fraction(1)} and not (is_percentage and old <= 100 < new)

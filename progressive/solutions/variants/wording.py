@@ -60,14 +60,15 @@ def read_wording(script: Script, basis: Basis) -> Wording:
         for numeral in numerals_in(text, decimal_comma=comma):
             if re.search(r"\bsteps? $", numeral.before, re.IGNORECASE) or numeral.is_rounding:
                 continue
-            if numeral.value in givens and _setting(numeral) in settings and not _is_fixed_here(numeral):
+            is_fixed = _is_notation(numeral) or (text not in drafted and _is_in_a_calculation(numeral))
+            if numeral.value in givens and _setting(numeral) in settings and not is_fixed:
                 wording.following.setdefault(text, []).append(numeral)
             elif numeral.value in known | results or numeral.is_label or text in drafted:
                 wording.held.add(numeral.value)
             else:
                 raise CannotVary(
-                    f"The solution's wording has {decimal_text(numeral.value)} typed into it, which would not "
-                    "change with the question. Insert a step's value in its place, or take it out."
+                    f"The solution's wording has {decimal_text(numeral.value)} typed into it, which would "
+                    "not change with the question. Insert a step's value in its place, or take it out."
                 )
     return wording
 
@@ -75,7 +76,7 @@ def read_wording(script: Script, basis: Basis) -> Wording:
 def with_values(
     text: str, numerals: list[Numeral], new: dict[Fraction, Fraction], *, decimal_comma: bool
 ) -> str:
-    """The text with each of the numerals at its new value, and "a" or "an" to match."""
+    """The text with each of the numerals at its new value, and "a" or "an" to fit."""
     replacements = {}
     for numeral in numerals:
         if new.get(numeral.value, numeral.value) == numeral.value:
@@ -93,10 +94,16 @@ def with_values(
     return replaced(text, replacements)
 
 
-def _is_fixed_here(numeral: Numeral) -> bool:
-    """A label, a piece of a name or a fraction, or a term of a calculation that was typed out."""
-    is_attached = re.search(r"(?:[^\W\d_]|[/^:])$|[\d)] ?[-+×÷*/=] ?$", numeral.before)
-    return numeral.is_label or bool(is_attached or re.match(r"/\d|:\d| ?[-+×÷*=] ?[\d$(]", numeral.after))
+def _is_notation(numeral: Numeral) -> bool:
+    """A label, or a piece of a name, a power or a fraction."""
+    is_attached = re.search(r"(?:[^\W\d_]|\d[/:]|\^)$", numeral.before) or re.match(r"[/:]\d", numeral.after)
+    return numeral.is_label or bool(is_attached)
+
+
+def _is_in_a_calculation(numeral: Numeral) -> bool:
+    return bool(
+        re.search(r"[\d)] ?[-+×÷*/=] ?$", numeral.before) or re.match(r" ?[-+×÷*=] ?[\d$(]", numeral.after)
+    )
 
 
 def _setting(numeral: Numeral) -> tuple[Fraction, str, str]:
