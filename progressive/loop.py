@@ -166,6 +166,10 @@ class Round:
         return self.execution is not None and (not self.ran or bool(self.failed_checks) or self.revised)
 
     @property
+    def accepted(self) -> bool:
+        return self.judgment is not None and self.judgment.accepted
+
+    @property
     def rejected(self) -> bool:
         return self.judgment is not None and not self.judgment.accepted
 

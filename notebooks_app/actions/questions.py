@@ -1,12 +1,14 @@
 import uuid
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from django.db import transaction
-from django.db.models import F, Max
+from django.db.models import F, Max, Min
 from django.utils.translation import gettext as _
 
 from notebooks_app.drafts import Draft
 from notebooks_app.models import Notebook, Question, QuestionVersion, Tag
+from notebooks_app.parts import next_label, parts_of
 from notebooks_app.refusal import Refusal
 from notebooks_app.signals import question_reworded
 
@@ -37,12 +39,30 @@ def add_questions(notebook: Notebook, drafts: Sequence[Draft]) -> list[Question]
 
 
 @transaction.atomic
+def add_part(question: Question, draft: Draft, notebook: Notebook) -> Question:
+    """Add a part after the question's last. A question that had none becomes part (a)."""
+    question = Question.objects.select_for_update().get(pk=question.pk)
+    if not question.group:
+        question.group, question.part = uuid.uuid4(), "a"
+        question.save(update_fields=["group", "part"])
+    end = _span(question)[1]
+    added = add_question(question.notebook, replace(draft, part=next_label(question)))
+    question.notebook.questions.filter(position__gt=end).update(position=F("position") + 1)
+    added.group, added.position = question.group, end + 1
+    added.save(update_fields=["group", "position"])
+    _share_stem(added, draft.stem)
+    _move_to(added, notebook)
+    return added
+
+
+@transaction.atomic
 def edit_question(
     question: Question, draft: Draft, notebook: Notebook, *, seen_version: int | None = None
 ) -> None:
     """A change of wording makes a new version; a change of tags does not, nor as a rule one of notebook."""
     current = Question.objects.select_for_update().get(pk=question.pk)
-    if Draft.of(current).wording != draft.wording or notebook.decimal_comma != current.notebook.decimal_comma:
+    reworded = Draft.of(current).wording != draft.wording
+    if reworded:
         if seen_version not in {None, current.version}:
             raise Refusal(
                 _(
@@ -51,10 +71,30 @@ def edit_question(
                 )
                 % {"text": current.text, "key": current.key}
             )
-        add_version(current, draft)
-    if notebook.pk != current.notebook_id:
-        Question.objects.filter(pk=question.pk).update(notebook=notebook, position=_next_position(notebook))
+    Question.objects.filter(pk=question.pk).update(by_hand=draft.by_hand)
     _set_tags(current, draft.tags)
+    _move_to(current, notebook)
+    current.refresh_from_db()
+    if reworded:
+        add_version(current, draft)
+        _share_stem(current, draft.stem)
+
+
+def _share_stem(question: Question, stem: str) -> None:
+    for part in parts_of(question).select_for_update().exclude(pk=question.pk).exclude(stem=stem):
+        add_version(part, replace(Draft.of(part), stem=stem))
+
+
+def _move_to(question: Question, notebook: Notebook) -> None:
+    """With all its parts. Under another decimal mark they read differently, and so get new versions."""
+    if notebook.pk == question.notebook_id:
+        return
+    moved = list(parts_of(question))
+    shift = _next_position(notebook) - moved[0].position
+    parts_of(question).update(notebook=notebook, position=F("position") + shift)
+    if notebook.decimal_comma != question.notebook.decimal_comma:
+        for part in moved:
+            add_version(part, Draft.of(part))
 
 
 def add_version(question: Question, draft: Draft) -> None:
@@ -65,15 +105,24 @@ def add_version(question: Question, draft: Draft) -> None:
 
 @transaction.atomic
 def move_question(question: Question, target: Question) -> None:
-    """Put the question in the target's place; those between move up or down by one."""
+    """Put the question, with all its parts, in the target's place. Those between make room."""
     if question.notebook_id != target.notebook_id:
         raise Refusal(_("To move a question to another notebook, edit the question."))
-    siblings = Question.objects.filter(notebook=question.notebook_id)
-    positions = dict(siblings.filter(pk__in=[question.pk, target.pk]).values_list("pk", "position"))
-    old, new = positions[question.pk], positions[target.pk]
-    between = siblings.filter(position__range=sorted([old, new]))
-    between.update(position=F("position") + (1 if new < old else -1))
-    siblings.filter(pk=question.pk).update(position=new)
+    Notebook.objects.select_for_update().get(pk=question.notebook_id)
+    (first, last), (start, end) = _span(question), _span(target)
+    if first == start:
+        return
+    size = last - first + 1
+    between, room, shift = (
+        ((start, first - 1), size, start - first) if start < first else ((last + 1, end), -size, end - last)
+    )
+    question.notebook.questions.filter(position__range=between).update(position=F("position") + room)
+    parts_of(question).update(position=F("position") + shift)
+
+
+def _span(question: Question) -> tuple[int, int]:
+    places = parts_of(question).aggregate(first=Min("position"), last=Max("position"))
+    return places["first"], places["last"]
 
 
 def _next_position(notebook: Notebook) -> int:

@@ -89,14 +89,8 @@ def _label(node: Node) -> str:
     if node.type == "if_statement":
         return "Check the condition"
     subject = bare(parts(node)[0]) if node.type in {*DECLARATIONS, "expression_statement"} else node
-    role = (
-        "left"
-        if subject.type in ASSIGNMENTS
-        else "argument"
-        if subject.type == "update_expression"
-        else "name"
-    )
-    target = subject.child_by_field_name(role)
+    roles = {**dict.fromkeys(ASSIGNMENTS, "left"), "update_expression": "argument"}
+    target = subject.child_by_field_name(roles.get(subject.type, "name"))
     return ", ".join(map(spelt_out, bound_names(target) or [text_of(target)])) if target else "Result"
 
 

@@ -1,6 +1,7 @@
 // What every page does: sends htmx requests safely, reports their failures, and follows live updates.
 
 import "./drafts.js";
+import "./preferences.js";
 import { refresh } from "./live.js";
 import { problemIn, requestHeaders } from "./requests.js";
 import { toast } from "./toasts.js";
@@ -11,6 +12,7 @@ document.addEventListener("htmx:configRequest", (event) => Object.assign(event.d
 
 document.addEventListener("htmx:afterRequest", (event) => {
   const { xhr } = event.detail;
+  if (xhr.status === 204 && event.target.matches(":popover-open")) event.target.hidePopover();
   // An action answers 204, or 409 if it was refused as stale. Either way the page catches up at once,
   // without relying on the socket.
   if (!isRefresh(event) && [204, 409].includes(xhr.status)) refresh();
@@ -49,6 +51,7 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && event.target.matches("[data-no-submit]")) event.preventDefault();
   if (event.key === "Enter" && !event.shiftKey && !event.isComposing && event.target.matches("[data-enter]")) {
     event.preventDefault();
-    if (event.target.value.trim()) event.target.form.querySelector("button:not([type=button])").click();
+    const ready = event.target.value.trim() || event.target.dataset.enter === "even-if-empty";
+    if (ready) event.target.form.querySelector("button:not([type=button])").click();
   }
 });

@@ -32,7 +32,7 @@ def test_teacher_solves_rejects_accepts_explains_and_keeps_notes(page, provider)
     page.keyboard.press("Enter")
     expect(page.locator(".answer").last).to_contain_text("152")
     assert "Divide, do not multiply." in provider.requests[-1]["messages"][-1]["content"]
-    button(page, "Accept").dblclick()
+    button(page, "Approve").dblclick()
     expect(page.locator(".questions .selected")).to_contain_text("Score 0.14")
     expect(page.locator(".toast.bad")).to_have_count(0)
 

@@ -35,6 +35,16 @@ def _row(failure: Failure) -> dict[str, object]:
         "answer": round.answer.text if round.answer else None,
         "error": str(error) if error else " ".join(check.message for check in round.failed_checks) or None,
         "judgment": round.judgment and to_json(round.judgment),
+        "step_edits": [
+            {
+                **edited.edit,
+                "messages": [*edited.prompt, {"role": "assistant", "content": edited.record.reply.text}],
+                "program": edited.program or None,
+                "answer": edited.record.answer and edited.record.answer.text,
+                "accepted": edited.record.accepted if edited.judgment else None,
+            }
+            for edited in failure.continuations
+        ],
         "correction": fixed
         and {
             "round": fixed.number,

@@ -21,3 +21,11 @@ class Failure(models.Model):
     @property
     def corrected_by(self) -> loop.Round | None:
         return correction(self.round.run.state, self.round.record)
+
+    @property
+    def continuations(self) -> list[Round]:
+        """The rounds that went on from a step of this one which a teacher rewrote."""
+        edit = (self.round.judgment or {}).get("edit")
+        later = self.round.run.rounds.all()[self.round.number :]
+        elsewhere = [round for run in self.round.edits.all() for round in run.rounds.all() if round.edit]
+        return [*(round for round in later if edit and round.edit == edit), *elsewhere]

@@ -18,7 +18,7 @@ def all_failures() -> QuerySet[Failure]:
     return (
         found.exclude(pk__in=outdated)
         .select_related("round__run__version")
-        .prefetch_related("round__run__rounds")
+        .prefetch_related("round__run__rounds", "round__edits__rounds")
     )
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
+from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from notebooks_app.refusal import Refusal
@@ -40,3 +41,9 @@ def cleaned(form: forms.BaseForm) -> dict[str, Any]:
     if not form.is_valid():
         raise Refusal(str(next(iter(form.errors.values()))[0]))
     return form.cleaned_data
+
+
+def number_in(query: QueryDict, name: str) -> int:
+    """A page number or an id from the address; 0 where there is none."""
+    text = query.get(name) or ""
+    return int(text) if text.isdecimal() and len(text) < 19 else 0

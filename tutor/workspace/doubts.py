@@ -14,13 +14,14 @@ class Doubt(models.IntegerChoices):
     NONE = 20, _("Agrees with the key")
     NO_KEY = 30, _("No key to check it")
     RETRIED = 40, _("Agrees after another try")
+    UNSEEN_IMAGE = 45, _("The model cannot see its image")
     WARNING = 60, _("Has a warning")
     FAILED = 70, _("No answer")
     UNDECIDED = 80, _("The key cannot decide")
     DISAGREES = 90, _("Disagrees with the key")
 
 
-def doubt_of(state: State) -> Doubt:
+def doubt_of(state: State, *, has_figures: bool = False) -> Doubt:
     round = round_to_review(state)
     if round is None:
         return Doubt.WORKING
@@ -31,7 +32,7 @@ def doubt_of(state: State) -> Doubt:
     if round.execution and round.execution.findings:
         return Doubt.WARNING
     if state.rules.judge is Judge.TEACHER:
-        return Doubt.NO_KEY
+        return Doubt.UNSEEN_IMAGE if has_figures else Doubt.NO_KEY
     # A model that is told "wrong" until it meets the key can get there by luck.
     return Doubt.RETRIED if any(map(rejected_by_key, state.rounds)) else Doubt.NONE
 

@@ -35,6 +35,13 @@ class NotebookForm(forms.Form):
 
 
 class QuestionForm(forms.Form):
+    stem = LongText(
+        label=_("Opening (optional)"),
+        help_text=_("What all the parts of this question share. A change here changes it for each of them."),
+        limit=limits.QUESTION_CHARS,
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+    )
     text = LongText(
         label=_("Question"),
         help_text=_(
@@ -49,6 +56,11 @@ class QuestionForm(forms.Form):
         limit=limits.ANSWER_CHARS,
         required=False,
         widget=forms.TextInput({"autocomplete": "off", "spellcheck": "false"}),
+    )
+    by_hand = forms.BooleanField(
+        label=_("This is a proof or a construction"),
+        help_text=_("Solve all passes over it, and you write its solution by hand."),
+        required=False,
     )
     tags = forms.CharField(label=_("Tags"), help_text=_("Separate them with commas."), required=False)
     notebook = forms.ModelChoiceField(Notebook.objects.none(), label=_("Notebook"), empty_label=None)
@@ -88,12 +100,19 @@ class QuestionForm(forms.Form):
         notebook = self.fields["notebook"]
         assert isinstance(notebook, forms.ModelChoiceField)
         notebook.queryset = notebooks
+        if part := initial.get("part"):
+            self.fields["text"].label = _("Part (%s)") % part
+        elif initial:
+            del self.fields["stem"]
 
     @classmethod
     def initial_from(cls, question: Question) -> dict[str, Any]:
         marking = question.marking_settings
         return {
-            "text": question.text,
+            "text": question.own_text,
+            "stem": question.stem,
+            "part": question.part,
+            "by_hand": question.by_hand,
             "key": question.key,
             "version": question.version,
             "notebook": question.notebook_id,
@@ -129,6 +148,9 @@ class QuestionForm(forms.Form):
         settings = replace(self.draft.marking, decimal_comma=bool(notebook and notebook.decimal_comma))
         for name, problem in check_settings(settings).items():
             self.add_error(name, problem)
+        if len(self.draft.whole_text) > limits.QUESTION_CHARS:
+            most = f"{limits.QUESTION_CHARS:,}"
+            self.add_error("text", _("A part and its opening can have %s characters together.") % most)
         if self.draft.key and (problem := read_answer(self.draft.key, settings).problem):
             self.add_error("key", _("This key cannot be read. %s") % problem)
         return self.cleaned_data
@@ -147,6 +169,9 @@ class QuestionForm(forms.Form):
             marking,
             data["rounding_from_text"],
             data.get("tags", ()),
+            stem=data.get("stem", ""),
+            part=self.initial.get("part", ""),
+            by_hand=data["by_hand"],
         )
 
 
@@ -162,6 +187,10 @@ class MessageForm(forms.Form):
 
 class RejectForm(forms.Form):
     reason = LongText(limit=limits.MESSAGE_CHARS, required=False)
+
+
+class StepForm(forms.Form):
+    words = LongText(limit=limits.STEP_CHARS, error_messages={"required": _("Say what this step should do.")})
 
 
 class ProgramForm(forms.Form):

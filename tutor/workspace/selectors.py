@@ -1,10 +1,11 @@
 """Reads. Each takes the user, and gives only what that user may see."""
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 
 from notebooks_app import selectors as notebooks
 from notebooks_app.models import Notebook, Question
+from notebooks_app.solutions.selectors import with_solution_state
 from progressive.loop import Status
 from tutor.accounts.models import User
 from tutor.workspace.models import Explanation, Round, Run
@@ -36,7 +37,7 @@ def best_answer(user: User, question: Question) -> Round | None:
 
 
 def with_standing(questions: QuerySet[Question]) -> QuerySet[Question]:
-    """Adds `run_status` and `run_prog`, from the latest run on each question's present version.
+    """Adds `standing`, from each question's worked solution or else its latest run, and that `run_prog`.
 
     A teacher's own edit that came to nothing says nothing about the question, so it is passed over.
     """
@@ -45,8 +46,9 @@ def with_standing(questions: QuerySet[Question]) -> QuerySet[Question]:
         question=OuterRef("pk"),
         version__number=OuterRef("version"),
     ).order_by("-pk")[:1]
-    return questions.annotate(
-        run_status=Coalesce(Subquery(latest.values("status")), Value("")),
+    run_status = Coalesce(Subquery(latest.values("status")), Value(""))
+    return with_solution_state(questions).annotate(
+        standing=Case(When(solution=None, then=run_status), default=F("solution_state")),
         run_prog=Subquery(latest.values("prog")),
     )
 
@@ -61,5 +63,5 @@ def listed_questions(
         found = found.filter(tags__name=tag)
     found = with_standing(found).order_by("notebook_id", "position")
     if status:
-        found = found.filter(Q(run_status__in=[s for s, standing in STANDINGS.items() if standing == status]))
+        found = found.filter(Q(standing__in=[s for s, standing in STANDINGS.items() if standing == status]))
     return found

@@ -1,8 +1,9 @@
-"""How a run stands, and what went wrong in a round, in a teacher's words."""
+"""How a question or a run stands, and what went wrong in a round, in a teacher's words."""
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from notebooks_app.solutions.selectors import SolutionState
 from progressive.failures import REJECTED, REVISED
 from progressive.loop import Status
 from progressive.program.execution import ErrorKind, FindingKind
@@ -13,6 +14,9 @@ class Standing(models.TextChoices):
     WORKING = "working", _("Working")
     WAITING = "waiting", _("Waiting for you")
     SOLVED = "solved", _("Solved")
+    APPROVED = "approved", _("Approved")
+    PUBLISHED = "published", _("Published")
+    OUTDATED = "outdated", _("Approve again")
     FAILED = "failed", _("Failed")
     PAUSED = "paused", _("Paused")
     STOPPED = "stopped", _("Stopped")
@@ -29,6 +33,9 @@ STANDINGS: dict[str, Standing] = {
     Status.FAILED: Standing.FAILED,
     Status.PAUSED: Standing.PAUSED,
     Status.STOPPED: Standing.STOPPED,
+    SolutionState.DRAFT: Standing.APPROVED,
+    SolutionState.PUBLISHED: Standing.PUBLISHED,
+    SolutionState.OUTDATED: Standing.OUTDATED,
 }
 
 FAULTS = {

@@ -1,7 +1,9 @@
+from contextlib import suppress
 from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
+from notebooks_app.refusal import Refusal
 from progressive import loop, solver
 from progressive.backends.base import Backend, Listener, Message, ModelUnavailable, Request
 from progressive.records import from_json
@@ -11,8 +13,8 @@ from tutor.language_models.models import Purpose
 from tutor.language_models.selectors import config_for
 from tutor.pages import live
 from tutor.workspace import topics
-from tutor.workspace.actions import explanations, runs
-from tutor.workspace.models import Explanation, Run
+from tutor.workspace.actions import batches, explanations, runs
+from tutor.workspace.models import Batch, Explanation, Run
 
 
 class AdvanceRun:
@@ -34,9 +36,27 @@ class AdvanceRun:
         runs.record(subject_id, loop.Paused(reason))
 
     def audience(self, subject_id: int) -> str:
-        return live.audience(
-            Run.objects.values_list("question__notebook__owner", flat=True).get(pk=subject_id)
-        )
+        """Whoever started it sees it stream, while they can still see its notebook."""
+        run = Run.objects.select_related("question__notebook").get(pk=subject_id)
+        notebook = run.question.notebook
+        by_colleague = notebook.colleagues.filter(pk=run.started_by_id or 0).exists()
+        return live.audience(run.started_by_id if by_colleague else notebook.owner_id)
+
+
+class AdvanceBatch:
+    def step(self, subject_id: int, listener: Listener) -> Commit:
+        def commit() -> bool:
+            batches.advance(subject_id)
+            return False
+
+        return commit
+
+    def give_up(self, subject_id: int, reason: str) -> None:
+        with suppress(Refusal):
+            batches.pause(Batch.objects.get(pk=subject_id), reason)
+
+    def audience(self, subject_id: int) -> str:
+        return live.audience(Batch.objects.get(pk=subject_id).started_by_id)
 
 
 def _backend_for(run: Run, listener: Listener) -> Backend:
@@ -77,4 +97,5 @@ class WriteExplanation:
 
 
 TASKS[topics.RUN_TASK] = AdvanceRun()
+TASKS[topics.BATCH_TASK] = AdvanceBatch()
 TASKS[topics.EXPLANATION_TASK] = WriteExplanation()

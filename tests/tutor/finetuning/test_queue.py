@@ -12,7 +12,7 @@ def exported(client):
 def test_corrected_rounds_are_exported_with_their_correction(solve, press, client, model):
     run = solve(BROKEN, WRONG, RIGHT)
     press(f"/rounds/{run.rounds.last().pk}/reject/", reason="Multiply.")
-    press(f"/rounds/{run.rounds.last().pk}/accept/")
+    press(f"/rounds/{run.rounds.last().pk}/approve/")
     error, rejected = exported(client)
     assert (error["version"], error["kind"], error["program"]) == (1, "runtime", BROKEN)
     assert error["error"].startswith("Line 1:")

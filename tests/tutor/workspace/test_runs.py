@@ -12,7 +12,7 @@ from tests.provider import Refuse
 from tests.server import fence
 from tutor.finetuning.models import Failure
 from tutor.jobs.models import Job
-from tutor.workspace.actions import runs
+from tutor.workspace.actions import reviews, runs
 from tutor.workspace.models import Round, Run
 
 RIGHT, WRONG, BROKEN = "const answer = 6 * 7;", "const answer = 6 + 7;", "const answer = six * 7;"
@@ -35,7 +35,7 @@ def test_error_then_rejection_then_acceptance_is_stored_and_scored(solve, press,
     assert (run.status, run.prog, Job.objects.count()) == ("unjudged", None, 0)
     assert "Rounds left: 1 after an error, 2 after a rejection" in chat(client, run)
     press(at(run, "reject"), reason="Multiply them.")
-    press(at(run, "accept"))
+    press(at(run, "approve"))
     run = fresh(run)
     assert (run.status, run.model) == ("solved", "test-model")
     assert (run.prog, run.vprog) == pytest.approx((math.exp(-2), math.exp(-1)))
@@ -71,7 +71,7 @@ def test_stale_or_doubled_judgment_is_refused(solve, press):
     run = solve(WRONG, RIGHT)
     first = run.rounds.get().pk
     press(f"/rounds/{first}/reject/")
-    for action in ("reject", "accept"):
+    for action in ("reject", "approve"):
         assert "no longer waiting" in press(f"/rounds/{first}/{action}/", status=409).text
     assert (fresh(run).state.h, fresh(run).status) == (1, "unjudged")
 
@@ -89,7 +89,7 @@ def test_of_simultaneous_judgments_one_counts(solve, teacher):
 
     def judge(_):
         try:
-            runs.accept_round(teacher, Round.objects.get(run=run))
+            reviews.approve_round(teacher, Round.objects.get(run=run))
         except Refusal:
             return False
         finally:
@@ -105,7 +105,7 @@ def test_program_that_recomputes_differently_cannot_be_accepted(solve, press):
     round = run.rounds.get()
     round.execution["findings"] = [{"kind": "recomputed_differently", "message": "SymPy gets 43."}]
     round.save()
-    press(at(run, "accept"), status=409)
+    press(at(run, "approve"), status=409)
     assert fresh(run).status == "unjudged"
 
 
@@ -141,7 +141,7 @@ def test_edited_program_is_not_scored_as_the_models(solve, press, client, model)
     press(at(run, "edit"), program=BROKEN)
     press(at(run, "edit"), program=RIGHT)
     edited = Run.objects.last()
-    press(at(edited, "accept"))
+    press(at(edited, "approve"))
     edited = fresh(edited)
     assert (edited.status, edited.prog, edited.vprog) == ("solved", None, None)
     assert (edited.edited_from, len(model.requests), Failure.objects.count()) == (run.rounds.get(), 1, 0)

@@ -43,6 +43,7 @@ class Migration(migrations.Migration):
                     (20, "Agrees with the key"),
                     (30, "No key to check it"),
                     (40, "Agrees after another try"),
+                    (45, "The model cannot see its image"),
                     (60, "Has a warning"),
                     (70, "No answer"),
                     (80, "The key cannot decide"),
@@ -120,7 +121,7 @@ class Migration(migrations.Migration):
                 (
                     "waiting",
                     models.ManyToManyField(
-                        help_text="Those that have not been started.",
+                        help_text="Those not yet started.",
                         related_name="+",
                         to="notebooks_app.question",
                     ),

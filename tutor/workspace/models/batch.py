@@ -13,13 +13,13 @@ class Batch(models.Model):
         DONE = "done"
         CANCELLED = "cancelled"
 
+    OPEN = (Status.RUNNING, Status.PAUSED)
+
     notebook = models.ForeignKey(Notebook, models.CASCADE, related_name="batches")
     started_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="batches")
     created = models.DateTimeField(auto_now_add=True)
     rules = models.JSONField()
-    waiting = models.ManyToManyField(
-        Question, related_name="+", help_text="Those that have not been started."
-    )
+    waiting = models.ManyToManyField(Question, related_name="+", help_text="Those not yet started.")
     total = models.PositiveIntegerField()
     status = models.CharField(max_length=20, choices=Status, default=Status.RUNNING)
     reason = models.TextField(blank=True, help_text="Why it paused by itself.")

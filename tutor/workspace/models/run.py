@@ -10,11 +10,12 @@ from notebooks_app.models import Question, QuestionVersion
 from progressive import loop
 from progressive.backends.base import Message, Reply
 from progressive.marking import MarkingSettings
-from progressive.program.editing import StepEdit
+from progressive.program.editing import Row, StepEdit, outline
 from progressive.program.execution import Execution, Value
 from progressive.ranking.candidates import Ranking
 from progressive.records import from_json
 from progressive.solver import Problem
+from tutor.workspace.changes import Changes, changes
 from tutor.workspace.doubts import Doubt
 from tutor.workspace.models.batch import Batch
 
@@ -125,3 +126,23 @@ class Round(models.Model):
             ranking=self.ranking and from_json(Ranking, self.ranking),
             review=self.review and from_json(loop.Review, self.review),
         )
+
+    @property
+    def approvable(self) -> bool:
+        """Whether it is accepted or waits for a teacher, with no finding against approving it."""
+        record = self.record
+        return (record.accepted or self.run.state.awaits_teacher == record) and not record.blocked
+
+    @cached_property
+    def outline(self) -> list[Row]:
+        return outline(self.program, self.record.execution) if self.record.execution else []
+
+    @cached_property
+    def changes(self) -> Changes | None:
+        """Beside the round whose step was rewritten, if this one continues that edit."""
+        if not self.edit:
+            return None
+        earlier = reversed(self.run.state.rounds[: self.number - 1])
+        old = next((r for r in earlier if r.judgment and r.judgment.edit == self.record.edit), None)
+        old = old or (self.run.edited_from.record if self.run.edited_from else None)
+        return changes(old, self.record) if old else None

@@ -2,11 +2,15 @@ import re
 
 from django import template
 
+from notebooks_app.models import Question
 from progressive.failures import failure_kind
 from progressive.loop import Round
 from progressive.program.execution import Value
 from progressive.signs import is_statement, sign_before
 from tutor.pages.maths import digit_groups
+from tutor.workspace.doubts import Doubt
+from tutor.workspace.keys import key_from
+from tutor.workspace.models import Run
 from tutor.workspace.statuses import FAULTS, STANDINGS, Standing
 
 register = template.Library()
@@ -20,6 +24,23 @@ def standing(status: str) -> Standing:
 @register.filter
 def fault(round: Round) -> str:
     return str(FAULTS[failure_kind(round)])
+
+
+@register.filter
+def tone(doubt: Doubt) -> str:
+    """The class of its pill."""
+    if doubt >= Doubt.FAILED:
+        return "failed"
+    return "waiting" if doubt > Doubt.NO_KEY else "solved" if doubt is Doubt.NONE else ""
+
+
+@register.filter
+def is_of(run: Run, question: Question) -> bool:
+    """Whether the run solves the question as it is now worded."""
+    return run.version.number == question.version
+
+
+register.filter("as_key", key_from)
 
 
 @register.inclusion_tag("workspace/value.html")

@@ -21,7 +21,7 @@ def add(request: SignedInRequest) -> HttpResponse:
 
 
 def edit(request: SignedInRequest, notebook_id: int) -> HttpResponse:
-    notebook = get_object_or_404(selectors.notebooks(request.user), pk=notebook_id)
+    notebook = get_object_or_404(selectors.own_notebooks(request.user), pk=notebook_id)
     form = NotebookForm(
         request.POST or None, initial={"name": notebook.name, "decimal_comma": notebook.decimal_comma}
     )
@@ -39,7 +39,7 @@ def edit(request: SignedInRequest, notebook_id: int) -> HttpResponse:
 
 @require_POST
 def delete(request: SignedInRequest, notebook_id: int) -> HttpResponse:
-    notebook = get_object_or_404(selectors.notebooks(request.user), pk=notebook_id)
+    notebook = get_object_or_404(selectors.own_notebooks(request.user), pk=notebook_id)
     actions.delete(notebook)
     undo = reverse("restore-notebook", args=[notebook.pk])
     messages.info(request, _("Deleted the notebook “%s”.") % notebook, extra_tags=undo)

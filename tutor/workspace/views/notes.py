@@ -2,7 +2,6 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
-from django_htmx.http import trigger_client_event
 
 from notebooks_app import selectors as notebooks
 from notebooks_app.actions import notes as actions
@@ -11,6 +10,7 @@ from tutor.accounts.roles import for_teachers_and_students
 from tutor.accounts.selectors import SignedInRequest
 from tutor.pages import markdown
 from tutor.pages.forms import cleaned
+from tutor.pages.responses import done
 from tutor.workspace import clippings, selectors, topics
 from tutor.workspace.forms import NoteForm
 
@@ -55,4 +55,4 @@ def keep_explanation(request: SignedInRequest, explanation_id: int) -> HttpRespo
 def _keep(request: SignedInRequest, question: Question, clipping: str) -> HttpResponse:
     actions.add_to_note(request.user, question, clipping)
     topics.announce_note(request.user.pk, question.pk)
-    return trigger_client_event(HttpResponse(status=204), "toast", {"text": _("Saved to your notes.")})
+    return done(_("Saved to your notes."))

@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from notebooks_app import selectors as notebooks
 from notebooks_app.models import Notebook, Question
 from tutor.accounts.selectors import SignedInRequest
+from tutor.pages.forms import number_in
 from tutor.workspace import chat, selectors
 from tutor.workspace.forms import FilterForm
 from tutor.workspace.statuses import Standing
@@ -44,13 +45,13 @@ def question_page(request: SignedInRequest, question_id: int) -> HttpResponse:
 
 def question_list(request: SignedInRequest, notebook_id: int) -> HttpResponse:
     notebook = get_object_or_404(notebooks.notebooks(request.user), pk=notebook_id)
-    selected = notebooks.questions(request.user).filter(pk=_number(request, "selected")).first()
+    selected = notebooks.questions(request.user).filter(pk=number_in(request.GET, "selected")).first()
     return render(request, "workspace/question_list.html", _list_context(request, notebook, selected))
 
 
 def chat_feed(request: SignedInRequest, question_id: int) -> HttpResponse:
     question = get_object_or_404(notebooks.questions(request.user), pk=question_id)
-    size = min(max(_number(request, "size"), chat.PAGE), _LONGEST_CHAT)
+    size = min(max(number_in(request.GET, "size"), chat.PAGE), _LONGEST_CHAT)
     return render(
         request,
         "workspace/chat.html",
@@ -65,6 +66,7 @@ def _workspace(
         request.session["notebook"] = notebook.pk
     context |= _list_context(request, notebook, question) | {
         "notebooks": notebooks.notebooks(request.user),
+        "owned": notebooks.own_notebooks(request.user).filter(pk=notebook.pk).exists(),
         "tags": notebooks.tag_names(request.user, notebook),
         "standings": Standing,
     }
@@ -76,14 +78,9 @@ def _list_context(request: SignedInRequest, notebook: Notebook, selected: Questi
     form.is_valid()
     filters = {name: value for name, value in form.cleaned_data.items() if value}
     found = selectors.listed_questions(request.user, notebook, **filters)
-    page = _number(request, "page")
+    page = number_in(request.GET, "page")
     if not page and selected and not filters:
         page = found.filter(position__lt=selected.position).count() // _QUESTIONS_A_PAGE + 1
     questions = Paginator(found.prefetch_related("tags"), _QUESTIONS_A_PAGE).get_page(page or 1)
     query = urlencode({**filters, "page": questions.number}) if filters else ""
     return {"notebook": notebook, "question": selected, "page": questions, "filters": filters, "query": query}
-
-
-def _number(request: SignedInRequest, name: str) -> int:
-    text = request.GET.get(name, "")
-    return int(text) if text.isdecimal() and len(text) < 19 else 0

@@ -1,3 +1,7 @@
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -5,9 +9,10 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from notebooks_app import selectors
+from notebooks_app import parts, selectors
 from notebooks_app.actions import notebooks
 from notebooks_app.actions import questions as actions
+from notebooks_app.drafts import Draft
 from notebooks_app.models import Notebook, Question
 from notebooks_app.refusal import Refusal
 from progressive.marking import mark, read_answer
@@ -15,36 +20,42 @@ from tutor.accounts.selectors import SignedInRequest
 from tutor.pages.forms import cleaned
 from tutor.pages.images import image_response
 from tutor.workspace import topics
+from tutor.workspace.figure_forms import FigureFields
 from tutor.workspace.forms import MoveForm, QuestionForm
 
 
 def add(request: SignedInRequest, notebook_id: int) -> HttpResponse:
     notebook = get_object_or_404(selectors.notebooks(request.user), pk=notebook_id)
-    form = _form(request, Question(notebook=notebook))
-    if not form.is_valid():
-        return render(request, "workspace/question_form.html", {"form": form, "notebook": notebook})
-    question = actions.add_question(form.cleaned_data["notebook"], form.draft)
-    topics.announce_question(question)
-    if "another" in request.POST:
-        messages.success(request, _("Added “%s”.") % question)
-        return redirect("add-question", question.notebook_id)
-    return redirect("question", question.pk)
+
+    def save(draft: Draft, data: dict[str, Any]) -> Question:
+        return actions.add_question(data["notebook"], draft)
+
+    return _form_page(request, Question(notebook=notebook), save, {"notebook": notebook})
+
+
+def add_part(request: SignedInRequest, question_id: int) -> HttpResponse:
+    source = get_object_or_404(selectors.questions(request.user), pk=question_id)
+    blank = Question(
+        notebook=source.notebook,
+        stem=source.stem,
+        figures=source.figures,
+        part=parts.next_label(source),
+    )
+
+    def save(draft: Draft, data: dict[str, Any]) -> Question:
+        return actions.add_part(source, draft, data["notebook"])
+
+    return _form_page(request, blank, save, {"source": source})
 
 
 def edit(request: SignedInRequest, question_id: int) -> HttpResponse:
     question = get_object_or_404(selectors.questions(request.user), pk=question_id)
-    form = _form(request, question)
-    if form.is_valid():
-        try:
-            data = form.cleaned_data
-            actions.edit_question(question, form.draft, data["notebook"], seen_version=data["version"])
-        except Refusal as conflict:
-            form.add_error(None, str(conflict))
-            form.data = request.POST.dict() | {"version": question.version}
-        else:
-            topics.announce_question(question)
-            return redirect("question", question.pk)
-    return render(request, "workspace/question_form.html", {"form": form, "question": question})
+
+    def save(draft: Draft, data: dict[str, Any]) -> Question:
+        actions.edit_question(question, draft, data["notebook"], seen_version=data["version"])
+        return question
+
+    return _form_page(request, question, save, {"question": question, "source": question})
 
 
 def image(request: SignedInRequest, question_id: int, digest: str) -> HttpResponse:
@@ -78,7 +89,7 @@ def preview(request: SignedInRequest) -> HttpResponse:
 def move(request: SignedInRequest, question_id: int) -> HttpResponse:
     own = selectors.questions(request.user)
     question = get_object_or_404(own, pk=question_id)
-    siblings = own.filter(notebook=question.notebook)
+    siblings = own.filter(notebook=question.notebook).exclude(pk__in=parts.parts_of(question))
     match request.POST.get("direction"):
         case "up":
             target = siblings.filter(position__lt=question.position).last()
@@ -111,7 +122,33 @@ def restore(request: SignedInRequest, question_id: int) -> HttpResponse:
     return redirect("question", question.pk)
 
 
-def _form(request: SignedInRequest, question: Question) -> QuestionForm:
-    return QuestionForm(
-        request.POST or None, selectors.notebooks(request.user), QuestionForm.initial_from(question)
-    )
+def _form_page(
+    request: SignedInRequest,
+    shown: Question,
+    save: Callable[[Draft, dict[str, Any]], Question],
+    context: dict[str, Any],
+) -> HttpResponse:
+    initial = QuestionForm.initial_from(shown)
+    form = QuestionForm(request.POST or None, selectors.notebooks(request.user), initial)
+    figures = FigureFields(request, shown.shown_figures)
+    if form.is_valid() and not figures.errors:
+        try:
+            question = save(replace(form.draft, figures=figures.figures), form.cleaned_data)
+        except Refusal as conflict:
+            form.add_error(None, str(conflict))
+            form.data = request.POST.dict() | {"version": shown.version}
+        else:
+            topics.announce_question(question)
+            return _after_saving(request, question)
+    return render(request, "workspace/question_form.html", {**context, "form": form, "figures": figures})
+
+
+def _after_saving(request: SignedInRequest, question: Question) -> HttpResponse:
+    if "another" in request.POST:
+        messages.success(request, _("Added “%s”.") % question)
+        return redirect("add-question", question.notebook_id)
+    if "add_part" in request.POST:
+        return redirect("add-part", question.pk)
+    if request.GET.get("then") == "review":
+        return redirect(reverse("review", args=[question.notebook_id], query={"question": question.pk}))
+    return redirect("question", question.pk)

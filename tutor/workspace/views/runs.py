@@ -10,16 +10,17 @@ from notebooks_app import selectors as notebooks
 from notebooks_app.drafts import Draft
 from tutor.accounts.selectors import SignedInRequest
 from tutor.pages.forms import cleaned
+from tutor.pages.responses import done
 from tutor.workspace import selectors
 from tutor.workspace.actions import runs
-from tutor.workspace.forms import MessageForm, ProgramForm, RejectForm
+from tutor.workspace.forms import MessageForm, ProgramForm
 
 
 @require_POST
 def solve(request: SignedInRequest, question_id: int) -> HttpResponse:
     question = get_object_or_404(notebooks.questions(request.user), pk=question_id)
     runs.start_run(request.user, question, runs.rules_of(request.user))
-    return HttpResponse(status=204)
+    return done()
 
 
 @require_POST
@@ -35,42 +36,23 @@ def solve_new(request: SignedInRequest, notebook_id: int) -> HttpResponse:
 @require_POST
 def stop(request: SignedInRequest, run_id: int) -> HttpResponse:
     runs.stop_run(get_object_or_404(selectors.runs(request.user), pk=run_id))
-    return HttpResponse(status=204)
+    return done()
 
 
 @require_POST
 def resume(request: SignedInRequest, run_id: int) -> HttpResponse:
     runs.resume_run(get_object_or_404(selectors.runs(request.user), pk=run_id))
-    return HttpResponse(status=204)
+    return done()
 
 
 @require_POST
 def execute(request: SignedInRequest, round_id: int) -> HttpResponse:
     runs.execute_round(get_object_or_404(selectors.rounds(request.user), pk=round_id))
-    return HttpResponse(status=204)
-
-
-@require_POST
-def accept(request: SignedInRequest, round_id: int) -> HttpResponse:
-    runs.accept_round(request.user, get_object_or_404(selectors.rounds(request.user), pk=round_id))
-    return HttpResponse(status=204)
-
-
-@require_POST
-def reject(request: SignedInRequest, round_id: int) -> HttpResponse:
-    round = get_object_or_404(selectors.rounds(request.user), pk=round_id)
-    runs.reject_round(request.user, round, cleaned(RejectForm(request.POST))["reason"])
-    return HttpResponse(status=204)
+    return done()
 
 
 @require_POST
 def run_edited(request: SignedInRequest, round_id: int) -> HttpResponse:
     round = get_object_or_404(selectors.rounds(request.user), pk=round_id)
     runs.run_edited_program(request.user, round, cleaned(ProgramForm(request.POST))["program"])
-    return HttpResponse(status=204)
-
-
-@require_POST
-def correct_key(request: SignedInRequest, round_id: int) -> HttpResponse:
-    runs.correct_key(request.user, get_object_or_404(selectors.rounds(request.user), pk=round_id))
-    return HttpResponse(status=204)
+    return done()

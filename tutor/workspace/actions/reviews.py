@@ -1,0 +1,150 @@
+"""What a teacher does with an answer: approve it, reject it, rewrite a step, or correct the key."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from notebooks_app.actions import solutions
+from notebooks_app.actions.questions import edit_question
+from notebooks_app.drafts import Draft
+from notebooks_app.models import Question
+from notebooks_app.refusal import Refusal
+from notebooks_app.solutions.selectors import solution_of
+from progressive import loop
+from progressive.failures import REJECTED
+from progressive.loop import Judge, Judgment, State
+from progressive.marking import read_answer
+from progressive.program import editing
+from progressive.records import to_json
+from tutor.accounts.models import User
+from tutor.finetuning.models import Failure
+from tutor.workspace.actions import runs
+from tutor.workspace.keys import key_from
+from tutor.workspace.models import Round, Run
+
+
+@transaction.atomic
+def approve_round(user: User, round: Round) -> None:
+    """Sign the round's program, which drafts the question's worked solution."""
+    question, round = _as_they_stand(round)
+    _refuse_if_blocked(round)
+    solution = solution_of(question)
+    if solution and solution.round_id == round.pk:
+        raise Refusal(_("This answer has already been approved."))
+    if not round.record.accepted:
+        _judge(user, round, Judgment(True, Judge.TEACHER))
+    record = round.record
+    assert record.execution is not None
+    assert record.answer is not None
+    solutions.approve(
+        user,
+        question,
+        program=record.program,
+        execution=record.execution,
+        answer=record.answer,
+        model=round.run.model,
+        round_id=round.pk,
+    )
+
+
+def approve_rounds(user: User, rounds: Iterable[Round]) -> int:
+    """Returns how many were approved. One that has moved on meanwhile stays in the queue."""
+    approved = 0
+    for round in rounds:
+        try:
+            approve_round(user, round)
+        except Refusal:
+            continue
+        approved += 1
+    return approved
+
+
+@transaction.atomic
+def reject_round(user: User, round: Round, reason: str) -> None:
+    question, round = _as_they_stand(round)
+    if _is_approved(question, round):
+        raise Refusal(_("This answer has been approved. Edit one of its steps, or solve the question again."))
+    _judge(user, round, Judgment(False, Judge.TEACHER, reason))
+
+
+@transaction.atomic
+def edit_step(user: User, round: Round, place: int, words: str) -> Run:
+    """Write the program again from the row at `place` of its outline. Returns the run that does so.
+
+    That is the round's own run while it has a rejection to spend, and otherwise a new, unscored one.
+    """
+    question, round = _as_they_stand(round)
+    rows, state = round.outline, round.run.state
+    if not 0 <= place < len(rows):
+        raise Refusal(_("This program has no such step."))
+    edit = editing.edit_step(round.program, rows[place], words)
+    if edit.words == edit.was:
+        raise Refusal(_("Change the step's words first. Say what it should work out."))
+    if question.runs.filter(status__in=loop.EFFECTS).exists():
+        raise Refusal(_("The model is still working on this question. Wait for it, or press Stop."))
+    if state.awaits_teacher == round.record and not _is_approved(question, round):
+        _judge(user, round, Judgment(False, Judge.TEACHER, edit=edit))
+        if state.rejections_left:
+            return round.run
+    if round.run.uses_model:
+        Failure.objects.get_or_create(round=round, defaults={"kind": REJECTED})
+    start = State(replace(runs.rules_of(user), judge=runs.judge_of(question)), edit=edit)
+    origin = {"origin": Run.Origin.STEP_EDIT, "edited_from": round, "edit": to_json(edit)}
+    return runs.create_run(user, question, start, **origin)
+
+
+@transaction.atomic
+def correct_key(user: User, round: Round) -> None:
+    """Make the round's answer the question's key, and approve its program."""
+    question, round = _as_they_stand(round)
+    _refuse_if_blocked(round)
+    execution, answer = round.record.execution, round.record.answer
+    if execution is None or answer is None:
+        raise Refusal(_("This round has no answer."))
+    key = key_from(answer, question)
+    if problem := read_answer(key, question.marking_in_force).problem:
+        raise Refusal(_("This answer cannot be a key. %s") % problem)
+    draft = Draft.of(question)
+    # The other accepted answers were other ways to write the wrong key.
+    marking = replace(draft.marking, other_answers=())
+    edit_question(question, replace(draft, key=key, marking=marking), question.notebook)
+    for run in question.runs.filter(status__in=loop.EFFECTS):
+        runs.stop_run(run)
+    start = loop.given_program(round.program, Judge.TEACHER)
+    executed = loop.advance(start, loop.Executed(execution, answer))
+    approve_round(user, runs.recheck(user, runs.locked(question), executed, round).rounds.get())
+
+
+def recheck_approval(question: Question) -> None:
+    """After an edit, run the approved program on the new wording, ready to be approved again."""
+    solution = solution_of(question)
+    if solution and solution.program and not question.by_hand:
+        state = loop.given_program(solution.program, runs.judge_of(question))
+        approved = Round.objects.filter(pk=solution.round_id or 0, run__question=question).first()
+        runs.recheck(None, question, state, approved, model=solution.model)
+
+
+def _as_they_stand(round: Round) -> tuple[Question, Round]:
+    question = runs.locked(round.run.question)
+    if round.run.version.number != question.version:
+        raise Refusal(_("The question has changed since this run. Press Solve to solve it as it is now."))
+    return question, Round.objects.select_related("run__version").get(pk=round.pk)
+
+
+def _is_approved(question: Question, round: Round) -> bool:
+    solution = solution_of(question)
+    return solution is not None and solution.round_id == round.pk
+
+
+def _refuse_if_blocked(round: Round) -> None:
+    if round.record.blocked:
+        raise Refusal(
+            _("A second calculation of this program disagrees with the first, so it cannot be approved.")
+        )
+
+
+def _judge(user: User, round: Round, judgment: Judgment) -> None:
+    stale = _("This answer is no longer waiting for a judgment. The page now shows where the run stands.")
+    runs.record_or_refuse(round.run, loop.Judged(round.number, judgment), stale, user)

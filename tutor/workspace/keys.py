@@ -1,0 +1,23 @@
+"""The key that "The key is wrong" puts in the old one's place."""
+
+import re
+
+from notebooks_app.models import Question
+from progressive.marking import Verdict, mark_result
+from progressive.program.execution import Value
+
+_AMOUNT = re.compile(r"(?P<before>[$£€¥₹] ?|[a-z] ?= ?)?[-−]?\d[\d.,/ ]*?(?P<after> ?[^\d\s.,/][^\d]*[23]?)?")
+
+
+def key_from(answer: Value, question: Question) -> str:
+    """The answer, written as the question's keys are: with the old key's unit, and its decimal mark."""
+    plain = answer.text
+    if question.notebook.decimal_comma:
+        plain = plain.replace(", ", "; ").replace(".", ",")
+    old = _AMOUNT.fullmatch(question.key)
+    # A program may give 30% as 0.3.
+    if not old or (question.key.endswith("%") and re.match(r"-?0\.|\d+/", answer.text)):
+        return plain
+    dressed = f"{old['before'] or ''}{plain}{old['after'] or ''}"
+    mark = mark_result(dressed, answer, question.marking_in_force, question=question.text)
+    return dressed if mark.verdict is Verdict.CORRECT else plain

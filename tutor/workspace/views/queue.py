@@ -1,0 +1,80 @@
+"""The review page, and its buttons for Solve all."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_POST
+
+from notebooks_app import selectors as notebooks
+from notebooks_app.models import Notebook
+from notebooks_app.solutions.selectors import unpublished
+from tutor.accounts.selectors import SignedInRequest
+from tutor.jobs.selectors import jobs_by_subject
+from tutor.pages.forms import number_in
+from tutor.pages.responses import done
+from tutor.workspace import review, topics
+from tutor.workspace.actions import batches
+
+_A_PAGE = 50
+
+
+def page(request: SignedInRequest, notebook_id: int) -> HttpResponse:
+    notebook = get_object_or_404(notebooks.notebooks(request.user), pk=notebook_id)
+    return render(request, "workspace/review/page.html", _context(request, notebook))
+
+
+def live_part(request: SignedInRequest, notebook_id: int) -> HttpResponse:
+    notebook = get_object_or_404(notebooks.notebooks(request.user), pk=notebook_id)
+    return render(request, "workspace/review/live.html", _context(request, notebook))
+
+
+@require_POST
+def solve_all(request: SignedInRequest, notebook_id: int) -> HttpResponse:
+    batches.solve_all(request.user, get_object_or_404(notebooks.notebooks(request.user), pk=notebook_id))
+    return done()
+
+
+@require_POST
+def pause(request: SignedInRequest, batch_id: int) -> HttpResponse:
+    batches.pause(get_object_or_404(review.batches(request.user), pk=batch_id))
+    return done()
+
+
+@require_POST
+def resume(request: SignedInRequest, batch_id: int) -> HttpResponse:
+    batches.resume(get_object_or_404(review.batches(request.user), pk=batch_id))
+    return done()
+
+
+@require_POST
+def cancel(request: SignedInRequest, batch_id: int) -> HttpResponse:
+    batches.cancel(get_object_or_404(review.batches(request.user), pk=batch_id))
+    return done()
+
+
+def _context(request: SignedInRequest, notebook: Notebook) -> dict[str, Any]:
+    """The open question stays open while others arrive. Once it has left the queue, `then` opens."""
+    user, queue = request.user, review.queue(request.user, notebook)
+    order = list(queue.values_list("pk", flat=True))
+    wanted = [number_in(request.GET, name) for name in ("question", "then")]
+    first = Paginator(order, _A_PAGE).get_page(request.GET.get("page")).start_index() - 1
+    index = next((order.index(pk) for pk in wanted if pk in order), max(0, first))
+    listed = Paginator(order, _A_PAGE).get_page(index // _A_PAGE + 1)
+    entries = review.entries(user, list(queue.filter(pk__in=listed.object_list)))
+    current = next((entry for entry in entries if entry.question.pk == order[index]), None)
+    working = [entry.run.pk for entry in entries if entry.run and entry.run.state.effect]
+    jobs = jobs_by_subject(topics.RUN_TASK, working)
+    return {
+        "notebook": notebook,
+        "page": listed,
+        "entries": entries,
+        "current": current,
+        "job": current and current.run and jobs.get(current.run.pk),
+        "previous": order[index - 1] if order[1:] else None,
+        "next": order[(index + 1) % len(order)] if order[1:] else None,
+        "counts": review.counts(user, notebook),
+        "progress": review.progress(user, notebook),
+        "first_draft": unpublished(notebooks.questions(user).filter(notebook=notebook)).first(),
+    }

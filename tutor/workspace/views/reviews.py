@@ -1,0 +1,71 @@
+"""A teacher's verdicts, from the chat or the review queue. Each answers 204."""
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_POST
+
+from notebooks_app import selectors as notebooks
+from notebooks_app.actions import solutions
+from notebooks_app.refusal import Refusal
+from tutor.accounts.selectors import SignedInRequest
+from tutor.pages.forms import cleaned
+from tutor.pages.responses import done
+from tutor.workspace import selectors
+from tutor.workspace.actions import reviews
+from tutor.workspace.forms import RejectForm, StepForm
+
+
+@require_POST
+def approve(request: SignedInRequest, round_id: int) -> HttpResponse:
+    round = get_object_or_404(selectors.rounds(request.user), pk=round_id)
+    reviews.approve_round(request.user, round)
+    return done(_("Approved. Its worked solution is drafted."))
+
+
+@require_POST
+def approve_selection(request: SignedInRequest, notebook_id: int) -> HttpResponse:
+    notebook = get_object_or_404(notebooks.notebooks(request.user), pk=notebook_id)
+    chosen = {int(pk) for pk in request.POST.getlist("round") if pk.isdecimal() and len(pk) < 19}
+    if not chosen:
+        raise Refusal(_("Tick the questions to approve first."))
+    rounds = selectors.rounds(request.user).filter(run__question__notebook=notebook, pk__in=chosen)
+    count = reviews.approve_rounds(request.user, rounds)
+    message = ngettext("Approved %s question.", "Approved %s questions.", count) % count
+    if count < len(chosen):
+        raise Refusal(f"{message} {_('The others have changed meanwhile. Look at them again.')}")
+    return done(message)
+
+
+@require_POST
+def reject(request: SignedInRequest, round_id: int) -> HttpResponse:
+    round = get_object_or_404(selectors.rounds(request.user), pk=round_id)
+    reviews.reject_round(request.user, round, cleaned(RejectForm(request.POST))["reason"])
+    return done()
+
+
+@require_POST
+def edit_step(request: SignedInRequest, round_id: int, place: int) -> HttpResponse:
+    round = get_object_or_404(selectors.rounds(request.user), pk=round_id)
+    reviews.edit_step(request.user, round, place, cleaned(StepForm(request.POST))["words"])
+    return done()
+
+
+@require_POST
+def correct_key(request: SignedInRequest, round_id: int) -> HttpResponse:
+    reviews.correct_key(request.user, get_object_or_404(selectors.rounds(request.user), pk=round_id))
+    return done(_("The key is corrected, and the answer approved."))
+
+
+@require_POST
+def publish_all(request: SignedInRequest, notebook_id: int) -> HttpResponse:
+    notebook = get_object_or_404(notebooks.notebooks(request.user), pk=notebook_id)
+    outcome = solutions.publish_all(request.user, notebook)
+    count = len(outcome.published)
+    message = ngettext("Published %s worked solution.", "Published %s worked solutions.", count) % count
+    if outcome.refused:
+        question, reason = outcome.refused[0]
+        stays = _("“%(question)s” is still a draft. %(reason)s") % {"question": question, "reason": reason}
+        raise Refusal(f"{message} {stays}")
+    return done(message)
