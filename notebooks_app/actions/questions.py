@@ -62,15 +62,14 @@ def edit_question(
     """A change of wording makes a new version; a change of tags does not, nor as a rule one of notebook."""
     current = Question.objects.select_for_update().get(pk=question.pk)
     reworded = Draft.of(current).wording != draft.wording
-    if reworded:
-        if seen_version not in {None, current.version}:
-            raise Refusal(
-                _(
-                    "This question was changed elsewhere. It now reads “%(text)s”, with the key “%(key)s”. "
-                    "Save again to replace that with what is below."
-                )
-                % {"text": current.text, "key": current.key}
+    if reworded and seen_version not in {None, current.version}:
+        raise Refusal(
+            _(
+                "This question was changed elsewhere. It now reads “%(text)s”, with the key “%(key)s”. "
+                "Save again to replace that with what is below."
             )
+            % {"text": current.text, "key": current.key}
+        )
     Question.objects.filter(pk=question.pk).update(by_hand=draft.by_hand)
     _set_tags(current, draft.tags)
     _move_to(current, notebook)
