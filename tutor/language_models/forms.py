@@ -1,5 +1,4 @@
 from typing import Any
-from urllib.parse import urlsplit
 
 from django import forms
 from django.core.validators import RegexValidator
@@ -7,6 +6,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from progressive.backends.config import ModelConfig
+from progressive.backends.server.addresses import is_web_address
 from tutor.language_models.models import ModelChoice, Purpose, Source
 
 
@@ -66,7 +66,7 @@ class ModelForm(forms.Form):
 
     def clean_base_url(self) -> str:
         address: str = self.cleaned_data["base_url"]
-        if address and not self.fields["base_url"].disabled and not _is_web_address(address):
+        if address and not self.fields["base_url"].disabled and not is_web_address(address):
             raise forms.ValidationError(_("Give an address that starts with http:// or https://."))
         return address
 
@@ -86,12 +86,3 @@ class ModelForm(forms.Form):
         return ModelConfig(
             name, data["base_url"], data["api_key"] or (self.choice.api_key if keeps_key else "")
         )
-
-
-def _is_web_address(address: str) -> bool:
-    # Django's URLValidator refuses a school's own short host names, such as http://gpu-box:8000.
-    try:
-        parts = urlsplit(address)
-        return parts.scheme in {"http", "https"} and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        return False

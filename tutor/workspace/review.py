@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from statistics import median
 
-from django.db.models import Case, Count, Max, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models import Case, Count, IntegerField, Max, OuterRef, Q, QuerySet, Subquery, Value, When
 
 from notebooks_app import selectors as notebooks
 from notebooks_app.models import Notebook, Question
@@ -54,7 +54,9 @@ def _standing(user: User, notebook: Notebook) -> QuerySet[Question]:
         latest_run=Subquery(latest.values("pk")[:1]),
         run_status=Subquery(latest.values("status")[:1]),
         doubt=Case(
-            When(by_hand=True, then=Value(Doubt.BY_HAND)), default=Subquery(latest.values("doubt")[:1])
+            When(by_hand=True, then=Value(Doubt.BY_HAND)),
+            default=Subquery(latest.values("doubt")[:1]),
+            output_field=IntegerField(),
         ),
     )
 

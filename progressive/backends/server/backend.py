@@ -30,6 +30,7 @@ from progressive.backends.base import (
     Request,
 )
 from progressive.backends.defaults import OPENAI_URL, server_model
+from progressive.backends.server.addresses import is_web_address
 from progressive.backends.server.answer import Answer, BrokenAnswer, events
 from progressive.backends.server.dialect import Dialect, join
 from progressive.backends.server.faults import FAULTS, describe
@@ -95,13 +96,7 @@ class ServerBackend:
 
     def _check_settings(self) -> str:
         """Return the host, which is the only part of the address that is safe to show."""
-        try:
-            parts = urlsplit(self._url)
-            httpx2.URL(self._url)
-            valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-        except (ValueError, httpx2.InvalidURL):
-            valid = False
-        if not valid:
+        if not is_web_address(self._url):
             raise ModelUnavailable(
                 "The model server's address is not a web address. "
                 "In Settings, give one like http://localhost:11434/v1."
@@ -110,7 +105,7 @@ class ServerBackend:
             raise ModelUnavailable(
                 "The API key holds a character that no key has. Paste it again in Settings."
             )
-        return parts.netloc.rpartition("@")[2]
+        return urlsplit(self._url).netloc.rpartition("@")[2]
 
     def _run(self, work: Callable[[Emit], Coroutine[Any, Any, T]], listener: Listener) -> T:
         if listener.cancel.is_set():
