@@ -3,6 +3,7 @@ from dataclasses import dataclass, field
 from notebooks_app.models import Figure, Question
 from progressive.marking import MarkingSettings
 from progressive.records import to_json
+from progressive.teacher_checks import Checks
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Draft:
     part: str = ""
     figures: tuple[Figure, ...] = ()
     by_hand: bool = False
+    checks: Checks = field(default_factory=Checks)
 
     @classmethod
     def of(cls, question: Question) -> "Draft":
@@ -35,6 +37,7 @@ class Draft:
             question.part,
             question.shown_figures,
             question.by_hand,
+            question.teacher_checks,
         )
 
     @property
@@ -51,6 +54,11 @@ class Draft:
             "marking": to_json(self.marking),
             "rounding_from_text": self.rounding_from_text,
         }
+
+    @property
+    def handling(self) -> dict[str, object]:
+        """How it is solved. Unlike its wording, this can change without a new version."""
+        return {"by_hand": self.by_hand, "checks": to_json(self.checks)}
 
     def follows(self, previous: "Draft") -> bool:
         """Whether, placed after `previous`, this is a later part of the same question."""

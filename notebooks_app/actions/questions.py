@@ -26,7 +26,7 @@ def add_questions(notebook: Notebook, drafts: Sequence[Draft]) -> list[Question]
         if not (index and draft.follows(drafts[index - 1])):
             group = uuid.uuid4() if draft.part else None
         place = {"position": first + index, "group": group, "part": draft.part}
-        questions.append(Question(notebook=notebook, by_hand=draft.by_hand, **place, **wording))
+        questions.append(Question(notebook=notebook, **draft.handling, **place, **wording))
     Question.objects.bulk_create(questions)
     QuestionVersion.objects.bulk_create(
         QuestionVersion(question=question, number=1, **wording)
@@ -70,7 +70,7 @@ def edit_question(
             )
             % {"text": current.text, "key": current.key}
         )
-    Question.objects.filter(pk=question.pk).update(by_hand=draft.by_hand)
+    Question.objects.filter(pk=question.pk).update(**draft.handling)
     _set_tags(current, draft.tags)
     _move_to(current, notebook)
     current.refresh_from_db()

@@ -7,6 +7,7 @@ from notebooks_app.models.image import Figure
 from notebooks_app.models.notebook import Notebook
 from progressive.marking import MarkingSettings, with_asked_rounding
 from progressive.records import from_json
+from progressive.teacher_checks import Checks
 
 
 class Wording(models.Model):
@@ -50,6 +51,7 @@ class Question(Wording):
     group = models.UUIDField(null=True, db_index=True)
     part = models.CharField(max_length=10, blank=True, default="")
     by_hand = models.BooleanField(default=False, help_text="A proof or a construction: no program solves it.")
+    checks = models.JSONField(default=dict, help_text="They test new programs, and make no new version.")
     version = models.PositiveIntegerField(default=1)
     created = models.DateTimeField(auto_now_add=True)
     deleted = models.DateTimeField(null=True)
@@ -57,6 +59,10 @@ class Question(Wording):
     class Meta:
         ordering = ["position", "pk"]
         indexes = [models.Index(fields=["notebook", "position"])]
+
+    @property
+    def teacher_checks(self) -> Checks:
+        return from_json(Checks, self.checks)
 
     @property
     def marking_in_force(self) -> MarkingSettings:

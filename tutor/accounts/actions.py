@@ -62,5 +62,5 @@ def password_reset_path(user: User) -> str:
     return reverse("reset-password", args=[urlsafe_base64_encode(str(user.pk).encode()), token])
 
 
-def set_solving_preferences(user: User, **preferences: int) -> None:
+def set_solving_preferences(user: User, **preferences: object) -> None:
     User.objects.filter(pk=user.pk).update(**preferences)

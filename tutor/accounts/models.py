@@ -7,12 +7,19 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils.translation import gettext_lazy as _
 
-from progressive.loop import DEFAULT_H, DEFAULT_R, MOST_ROUNDS
+from progressive.loop import DEFAULT_H, DEFAULT_R, MOST_ROUNDS, FeedbackMode
+from progressive.setups import SETUPS, Setup
 
 
 class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(username__iexact=username)
+
+
+class Effort(models.TextChoices):
+    QUICK = "quick", _("Quick")
+    THOROUGH = "thorough", _("Thorough")
+    ADVANCED = "advanced", _("Advanced")
 
 
 class User(AbstractBaseUser):
@@ -33,6 +40,11 @@ class User(AbstractBaseUser):
     )
     max_h = models.PositiveSmallIntegerField(default=DEFAULT_H, validators=[MaxValueValidator(MOST_ROUNDS)])
     wait_for_execute = models.BooleanField(default=False)
+    effort = models.CharField(max_length=20, choices=Effort, default=Effort.QUICK)
+    feedback = models.CharField(max_length=20, default=FeedbackMode.EXECUTION.value)
+    samples = models.PositiveSmallIntegerField(default=5)
+    ranker = models.CharField(max_length=20, default="vote")
+    learns_from_approvals = models.BooleanField(default=True)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -51,6 +63,17 @@ class User(AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def efforts(self) -> list[Effort]:
+        return list(Effort)
+
+    @property
+    def setup(self) -> Setup:
+        """`feedback`, `samples` and `ranker` count only under Advanced."""
+        if self.effort != Effort.ADVANCED:
+            return SETUPS[self.effort]
+        return Setup(self.effort, FeedbackMode(self.feedback), self.samples, self.ranker)
 
     def set_password(self, raw_password: str | None) -> None:
         # Strengthening a hash comes this way too, but saves only the password.

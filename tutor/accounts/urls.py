@@ -11,6 +11,7 @@ urlpatterns = [
     path("reset/<uidb64>/<token>/", views.ResetPassword.as_view(), name="reset-password"),
     path("settings/", views.solving_settings, name="settings"),
     path("settings/wait/", views.set_wait_for_execute, name="set-wait"),
+    path("settings/effort/", views.set_effort, name="set-effort"),
     path(
         "settings/password/",
         for_teachers_and_students(views.ChangePassword.as_view()),

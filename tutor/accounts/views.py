@@ -13,9 +13,10 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from tutor.accounts import actions, selectors
-from tutor.accounts.forms import InviteForm, JoinForm, SolvingForm
+from tutor.accounts.forms import EffortForm, InviteForm, JoinForm, SolvingForm
 from tutor.accounts.models import User
 from tutor.accounts.selectors import SignedInRequest
+from tutor.pages.forms import cleaned
 
 
 class SignIn(auth_views.LoginView):
@@ -69,6 +70,12 @@ def solving_settings(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def set_wait_for_execute(request: SignedInRequest) -> HttpResponse:
     actions.set_solving_preferences(request.user, wait_for_execute="wait_for_execute" in request.POST)
+    return HttpResponse(status=204)
+
+
+@require_POST
+def set_effort(request: SignedInRequest) -> HttpResponse:
+    actions.set_solving_preferences(request.user, **cleaned(EffortForm(request.POST)))
     return HttpResponse(status=204)
 
 

@@ -4,6 +4,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from progressive.loop import Judge, Round, State, Status
+from progressive.ranking.candidates import Agreement
 
 
 class Doubt(models.IntegerChoices):
@@ -15,6 +16,7 @@ class Doubt(models.IntegerChoices):
     NO_KEY = 30, _("No key to check it")
     RETRIED = 40, _("Agrees after another try")
     UNSEEN_IMAGE = 45, _("The model cannot see its image")
+    LOW_AGREEMENT = 50, _("The programs disagree")
     WARNING = 60, _("Has a warning")
     FAILED = 70, _("No answer")
     UNDECIDED = 80, _("The key cannot decide")
@@ -31,6 +33,8 @@ def doubt_of(state: State, *, has_figures: bool = False) -> Doubt:
         return Doubt.UNDECIDED
     if round.execution and round.execution.findings:
         return Doubt.WARNING
+    if round.agreement and is_low(round.agreement):
+        return Doubt.LOW_AGREEMENT
     if state.rules.judge is Judge.TEACHER:
         return Doubt.UNSEEN_IMAGE if has_figures else Doubt.NO_KEY
     # A model that is told "wrong" until it meets the key can get there by luck.
@@ -46,6 +50,10 @@ def round_to_review(state: State) -> Round | None:
     spoke = max((r.number for r in state.rounds if r.rejected and not rejected_by_key(r)), default=0)
     answered = [round for round in state.rounds[spoke:] if round.ran]
     return next((round for round in answered if not round.faulty), None) or [state.rounds[-1], *answered][-1]
+
+
+def is_low(agreement: Agreement) -> bool:
+    return agreement.share <= 0.5
 
 
 def rejected_by_key(round: Round) -> bool:

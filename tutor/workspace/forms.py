@@ -10,7 +10,9 @@ from notebooks_app.drafts import Draft
 from notebooks_app.models import Notebook, Question
 from progressive import limits
 from progressive.marking import Form, MarkingSettings, check_settings, read_answer
+from progressive.teacher_checks import problems_with
 from tutor.pages.forms import LongText
+from tutor.workspace.check_forms import CheckFields
 from tutor.workspace.statuses import Standing
 
 _TAG_CHARS = 50
@@ -34,7 +36,7 @@ class NotebookForm(forms.Form):
     )
 
 
-class QuestionForm(forms.Form):
+class QuestionForm(CheckFields):
     stem = LongText(
         label=_("Opening (optional)"),
         help_text=_("What all the parts of this question share. A change here changes it for each of them."),
@@ -113,6 +115,7 @@ class QuestionForm(forms.Form):
             "stem": question.stem,
             "part": question.part,
             "by_hand": question.by_hand,
+            **cls.initial_checks(question.teacher_checks),
             "key": question.key,
             "version": question.version,
             "notebook": question.notebook_id,
@@ -148,6 +151,8 @@ class QuestionForm(forms.Form):
         settings = replace(self.draft.marking, decimal_comma=bool(notebook and notebook.decimal_comma))
         for name, problem in check_settings(settings).items():
             self.add_error(name, problem)
+        for name, problem in problems_with(self.checks, self.draft.whole_text, settings).items():
+            self.add_error(name, problem)
         if len(self.draft.whole_text) > limits.QUESTION_CHARS:
             most = f"{limits.QUESTION_CHARS:,}"
             self.add_error("text", _("A part and its opening can have %s characters together.") % most)
@@ -172,6 +177,7 @@ class QuestionForm(forms.Form):
             stem=data.get("stem", ""),
             part=self.initial.get("part", ""),
             by_hand=data["by_hand"],
+            checks=self.checks,
         )
 
 

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from notebooks_app.refusal import Refusal
 from progressive import loop, solver
 from progressive.backends.base import Backend, Listener, Message, ModelUnavailable, Request
+from progressive.feedback import next_edit
 from progressive.records import from_json
 from tutor.jobs.registry import TASKS, Commit
 from tutor.language_models import backends
@@ -14,6 +15,7 @@ from tutor.language_models.selectors import config_for
 from tutor.pages import live
 from tutor.workspace import topics
 from tutor.workspace.actions import batches, explanations, runs
+from tutor.workspace.examples import examples_for
 from tutor.workspace.models import Batch, Explanation, Run
 
 
@@ -23,7 +25,10 @@ class AdvanceRun:
         if run.state.effect is None:
             return lambda: False
         backend = _backend_for(run, listener) if run.state.effect is loop.Effect.GENERATE else None
-        event = solver.perform(run.state, run.problem, backend, listener)
+        problem = run.problem
+        if backend and (not run.state.rounds or next_edit(run.state)):
+            problem = replace(problem, examples=examples_for(run.started_by, run.question))
+        event = solver.perform(run.state, problem, backend, listener)
 
         def commit() -> bool:
             if isinstance(event, loop.Generated):

@@ -48,6 +48,7 @@ round = [
     path("edit/", runs.run_edited, name="run-edited"),
     path("steps/<int:number>/explain/", explanations.explain_step, name="explain-step"),
     path("outline/<int:place>/edit/", reviews.edit_step, name="edit-step"),
+    path("others/<int:place>/take/", runs.take_candidate, name="take-candidate"),
     path("keep-program/", notes.keep_program, name="keep-program"),
     path("keep-answer/", notes.keep_answer, name="keep-answer"),
 ]

@@ -13,7 +13,10 @@ from notebooks_app.parts import text_for_model
 from notebooks_app.refusal import Refusal
 from progressive import loop, score
 from progressive.loop import Judge, Rules, State
+from progressive.ranking.verifier.folder import BadVerifier
 from progressive.records import to_json
+from progressive.setups import with_verifier
+from tutor import data_folder
 from tutor.accounts.models import User
 from tutor.finetuning.actions import queue_failures
 from tutor.jobs import actions as jobs
@@ -24,7 +27,11 @@ from tutor.workspace.models import Batch, Round, Run
 
 
 def rules_of(user: User) -> Rules:
-    return Rules(max_r=user.max_r, max_h=user.max_h, wait_for_execute=user.wait_for_execute)
+    rules = Rules(max_r=user.max_r, max_h=user.max_h, wait_for_execute=user.wait_for_execute)
+    try:
+        return with_verifier(user.setup.applied_to(rules), data_folder.verifier())
+    except BadVerifier:
+        raise Refusal(_("No verifier has been trained. Choose another ranker under Settings.")) from None
 
 
 @transaction.atomic
@@ -48,6 +55,18 @@ def run_edited_program(user: User, original: Round, program: str) -> Run:
     question = locked(original.run.question)
     state = loop.given_program(program, judge_of(question))
     return create_run(user, question, state, origin=Run.Origin.PROGRAM_EDIT, edited_from=original)
+
+
+@transaction.atomic
+def take_candidate(user: User, original: Round, place: int) -> Run:
+    """Run one of the round's programs that the ranker passed over."""
+    others = original.record.ranking.others if original.record.ranking else ()
+    if place >= len(others):
+        raise Refusal(_("This round has no such program."))
+    question = locked(original.run.question)
+    state = loop.given_program(others[place].program, judge_of(question))
+    origin = {"origin": Run.Origin.CANDIDATE, "edited_from": original, "model": original.run.model}
+    return create_run(user, question, state, **origin)
 
 
 def recheck(
@@ -106,6 +125,7 @@ def create_run(user: User | None, question: Question, state: State, **origin: ob
         version=question.versions.get(number=question.version),
         started_by=user,
         rules=to_json(state.rules),
+        checks=question.checks,
         marking=to_json(question.marking_in_force),
         **origin,
     )

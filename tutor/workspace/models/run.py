@@ -15,6 +15,7 @@ from progressive.program.execution import Execution, Value
 from progressive.ranking.candidates import Ranking
 from progressive.records import from_json
 from progressive.solver import Problem
+from progressive.teacher_checks import Checks
 from tutor.workspace.changes import Changes, changes
 from tutor.workspace.doubts import Doubt
 from tutor.workspace.models.batch import Batch
@@ -29,6 +30,7 @@ class Run(models.Model):
         MODEL = "model", _("Run")
         STEP_EDIT = "step_edit", _("Run from your edited step")
         PROGRAM_EDIT = "program_edit", _("Your edited program")
+        CANDIDATE = "candidate", _("The program that you chose")
         RECHECK = "recheck", _("The same program, checked again")
 
     question = models.ForeignKey(Question, models.CASCADE, related_name="runs")
@@ -43,6 +45,7 @@ class Run(models.Model):
     asked = models.TextField(blank=True, help_text="What the model reads, where that is more than the text.")
     rules = models.JSONField()
     marking = models.JSONField()
+    checks = models.JSONField(default=dict)
     # Frozen with the first round, so that a run which paused on a wrong setting can go on after the fix.
     model = models.CharField(max_length=500, blank=True)
     engine = models.CharField(max_length=500, blank=True)
@@ -77,9 +80,8 @@ class Run(models.Model):
 
     @property
     def problem(self) -> Problem:
-        return Problem(
-            self.asked or self.version.text, self.version.key, from_json(MarkingSettings, self.marking)
-        )
+        marking, checks = from_json(MarkingSettings, self.marking), from_json(Checks, self.checks)
+        return Problem(self.asked or self.version.text, self.version.key, marking, checks)
 
 
 class Round(models.Model):

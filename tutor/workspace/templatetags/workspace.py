@@ -8,7 +8,7 @@ from progressive.loop import Round
 from progressive.program.execution import Value
 from progressive.signs import is_statement, sign_before
 from tutor.pages.maths import digit_groups
-from tutor.workspace.doubts import Doubt
+from tutor.workspace.doubts import Doubt, is_low
 from tutor.workspace.keys import key_from
 from tutor.workspace.models import Run
 from tutor.workspace.statuses import FAULTS, STANDINGS, Standing
@@ -40,6 +40,7 @@ def is_of(run: Run, question: Question) -> bool:
     return run.version.number == question.version
 
 
+register.filter("is_low", is_low)
 register.filter("as_key", key_from)
 
 

@@ -52,6 +52,12 @@ def execute(request: SignedInRequest, round_id: int) -> HttpResponse:
 
 
 @require_POST
+def take_candidate(request: SignedInRequest, round_id: int, place: int) -> HttpResponse:
+    runs.take_candidate(request.user, get_object_or_404(selectors.rounds(request.user), pk=round_id), place)
+    return done()
+
+
+@require_POST
 def run_edited(request: SignedInRequest, round_id: int) -> HttpResponse:
     round = get_object_or_404(selectors.rounds(request.user), pk=round_id)
     runs.run_edited_program(request.user, round, cleaned(ProgramForm(request.POST))["program"])
