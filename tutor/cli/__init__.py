@@ -8,7 +8,17 @@ import typer
 
 from progressive.backends.base import ModelUnavailable
 from progressive.json_lines import BadFile
-from tutor.cli import doctor, evaluate, execute, export_training, mark, reset_password, serve, solve
+from tutor.cli import (
+    doctor,
+    evaluate,
+    execute,
+    export_training,
+    mark,
+    reset_password,
+    serve,
+    solve,
+    train_verifier,
+)
 
 app = typer.Typer(
     help="A language model writes the method, and the computer does the maths exactly.",
@@ -22,6 +32,7 @@ app.command()(execute.execute)
 app.command()(mark.mark)
 app.command()(evaluate.evaluate)
 app.command()(export_training.export_training)
+app.command()(train_verifier.train_verifier)
 app.command()(reset_password.reset_password)
 app.command()(doctor.doctor)
 

@@ -11,7 +11,7 @@ _NEWEST = 3000
 
 
 def examples_for(user: User | None, question: Question) -> tuple[Solved, ...]:
-    """The closest of those that the user may see. Never the question's own, nor that of another of its parts."""
+    """The closest that the user may see. Never the question's own, nor that of another of its parts."""
     if user is None or not user.learns_from_approvals:
         return ()
     others = notebooks.questions(user).exclude(pk=question.pk)
