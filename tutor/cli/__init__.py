@@ -12,7 +12,9 @@ from tutor.cli import (
     doctor,
     evaluate,
     execute,
+    export,
     export_training,
+    import_questions,
     mark,
     reset_password,
     serve,
@@ -31,6 +33,8 @@ app.command()(solve.solve)
 app.command()(execute.execute)
 app.command()(mark.mark)
 app.command()(evaluate.evaluate)
+app.command("import")(import_questions.import_questions)
+app.command()(export.export)
 app.command()(export_training.export_training)
 app.command()(train_verifier.train_verifier)
 app.command()(reset_password.reset_password)

@@ -53,7 +53,7 @@ def test_failed_check_goes_back_to_the_model_and_makes_no_new_version(client, qu
         "whole": "on",
         "trials": "6 to 9 gives 63",
     }
-    client.post(f"/questions/{question.pk}/edit/", form)
+    client.post(f"/questions/{question.pk}/edit/", {**form, "rounding_from_text": "on"})
     assert "6 → 9 = 63" in client.get(f"/questions/{question.pk}/edit/").text
     run = solve(*programs("6 / 7", "6 + 7 * 5 + 1", "6 * 7"))
     assert (run.state.r, run.version.number) == (3, 1)

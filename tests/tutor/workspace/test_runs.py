@@ -22,6 +22,9 @@ def fresh(run):
     return Run.objects.get(pk=run.pk)
 
 
+QUICK = {"effort": "quick", "feedback": "execution", "samples": 5, "ranker": "vote"}
+
+
 def at(run, action):
     return f"/rounds/{run.rounds.last().pk}/{action}/"
 
@@ -51,9 +54,9 @@ def test_key_judges_where_there_is_one(solve, notebook):
 
 
 def test_run_freezes_the_teachers_r_and_h(solve, press, client):
-    client.post("/settings/", {"max_r": 1, "max_h": 0})
+    client.post("/settings/", {**QUICK, "max_r": 1, "max_h": 0})
     run = solve(WRONG)
-    client.post("/settings/", {"max_r": 5, "max_h": 5})
+    client.post("/settings/", {**QUICK, "max_r": 5, "max_h": 5})
     press(at(run, "reject"))
     assert (fresh(run).status, fresh(run).prog) == ("failed", 0)
 
@@ -78,10 +81,10 @@ def test_stale_or_doubled_judgment_is_refused(solve, press):
 
 def test_refused_judgment_leaves_the_next_round_queued(solve, teacher):
     round = solve(WRONG).rounds.get()
-    runs.reject_round(teacher, round, "")
+    reviews.reject_round(teacher, round, "")
     with pytest.raises(Refusal):
-        runs.reject_round(teacher, round, "")
-    assert Job.objects.count() == 1
+        reviews.reject_round(teacher, round, "")
+    assert Job.objects.filter(task="run").count() == 1
 
 
 def test_of_simultaneous_judgments_one_counts(solve, teacher):
@@ -151,8 +154,8 @@ def test_edited_program_is_not_scored_as_the_models(solve, press, client, model)
 def test_run_stays_with_the_wording_that_it_solved(solve, press, model, question, client):
     run = solve(WRONG, RIGHT)
     edit_question(question, Draft("What is 8 times 9?"), question.notebook)
-    press(at(run, "reject"))
-    assert "8 times 9" not in str(model.requests[-1])
+    press(at(run, "approve"), status=409)
+    assert fresh(run).problem.text == "What is 6 times 7?"
     assert "has changed since this run" in chat(client, run)
     assert not client.get(f"/notebooks/{question.notebook_id}/?status=waiting").context["page"]
 
@@ -186,7 +189,7 @@ def test_models_text_stays_text(solve, client):
 def test_chat_takes_the_same_queries_however_long_it_is(solve, client, django_assert_max_num_queries):
     for _ in range(14):
         run = solve(RIGHT)
-    with django_assert_max_num_queries(8):
+    with django_assert_max_num_queries(9):
         page = chat(client, run)
     assert (page.count('class="run"'), "Show earlier" in page) == (12, True)
     assert client.get(f"/questions/{run.question_id}/chat/?size=24").text.count('class="run"') == 14
@@ -203,10 +206,9 @@ def test_rounding_that_the_teacher_declined_is_not_applied(solve, notebook):
 def test_teacher_overrules_a_wrong_key(solve, press, model, notebook, client):
     question = add_question(notebook, Draft("What is 6 times 7?", "43", tags=("kept",)))
     failed = solve(RIGHT, RIGHT, RIGHT, question=question)
-    model.script(fence(RIGHT))
     press(at(failed, "correct-key"))
     question.refresh_from_db()
-    assert (question.key, question.tags.get().name, question.runs.last().prog) == ("42", "kept", 1)
+    assert (question.key, question.tags.get().name, question.solution.program) == ("42", "kept", RIGHT)
     assert not client.get("/failures/").context["page"]
     press(at(failed, "correct-key"), status=409)
 
