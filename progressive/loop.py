@@ -135,7 +135,7 @@ class Round:
 
     @property
     def cost(self) -> Cost:
-        return Cost.of(filter(None, [self.reply, self.review and self.review.reply]))
+        return Cost.of(filter(None, [self.reply, self.review.reply if self.review else None]))
 
     @property
     def agreement(self) -> Agreement | None:
