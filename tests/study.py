@@ -48,7 +48,9 @@ class Lesson:
 
     def publish(self, question, program, *, variants=False):
         solution = approved(self.teacher, Question.objects.get(pk=question.pk), program)
-        solution.wording = to_json(replace(solution.script, hints=HINTS))
+        solution.wording = to_json(
+            replace(solution.script, hints=HINTS, conclusion="The answer is [answer].")
+        )
         solution.variants_on = variants
         solution.save()
         publish(self.teacher, Question.objects.get(pk=question.pk))

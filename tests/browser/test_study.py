@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from tests.browser.pages import button
 from tests.provider import Provider, Refuse, Stream
 from tests.server import PASSWORD, Installation, fence
-from tests.study import HINTS, KEY, words_of
+from tests.study import CRATES, HINTS, KEY, words_of
 
 pytestmark = pytest.mark.browser
 PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
@@ -171,7 +171,7 @@ def test_nothing_closed_is_in_any_response_or_socket_frame(phone, school, model)
         assert secret not in everything
 
 
-def test_notes_and_a_half_typed_answer_survive_a_reload(phone, school):
+def test_drafts_survive_a_reload_and_practice_starts_afresh(phone, school):
     sign_in(phone, school, "dalia")
     open_question(phone, 1)
     phone.get_by_label("Your answer").fill("3/4")
@@ -185,6 +185,10 @@ def test_notes_and_a_half_typed_answer_survive_a_reload(phone, school):
     phone.get_by_label("What looks wrong?").fill("Too many eggs")
     button(phone, "Tell my teacher").tap()
     expect(phone.locator("#toasts")).to_contain_text("Your teacher will see that.")
+    button(phone, "Another like this").tap()
+    expect(phone.locator("h1")).to_contain_text("Just for practice")
+    expect(phone.locator(".part")).not_to_contain_text(CRATES)
+    expect(phone.get_by_label("Your answer")).to_have_value("")
 
 
 def test_own_question_is_worked_out_and_labelled(phone, school, model):

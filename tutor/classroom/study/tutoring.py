@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
+from notebooks_app.solutions.selectors import solution_of
 from progressive.backends.base import Backend, Listener
 from progressive.calculations import states_answer
 from progressive.tutoring import Attempt, Fault, Lesson, Turn, tutor_reply
@@ -71,14 +72,28 @@ def reply_to(message: Message, backend: Backend, listener: Listener) -> Outcome:
         if draft.faults
     ]
     text = "" if reply.needs_hint else disguise.restore(reply.text)
-    asked = "\n".join([*(turn.asked for turn in lesson.turns), message.text])
-    if text and gives_closed_answer(work.student, asked, text, on=lesson.question):
-        held_back.append({"text": text, "reason": _("It states the answer to another question.")})
+    if text and (reason := _other_leak(work, lesson, message, text)):
+        held_back.append({"text": text, "reason": reason})
         text = ""
     gave_answer = bool(text and lesson.key and lesson.solution_open) and states_answer(
         text, lesson.key, question=lesson.question, written=(message.text,), settings=lesson.settings
     )
     return Outcome(lesson, text, gave_answer, held_back)
+
+
+def _other_leak(work: Work, lesson: Lesson, message: Message, reply: str) -> str:
+    """The answers that the tutor's own check cannot know of."""
+    asked = "\n".join([*(turn.asked for turn in lesson.turns), message.text])
+    if gives_closed_answer(work.student, asked, reply, on=lesson.question):
+        return _("It states the answer to another question.")
+    # With no key and no verified solution, the draft's answer is not taught from, but is still closed.
+    draft = None if lesson.key or lesson.solution_open else solution_of(work.item.question)
+    written = lesson.written(message.text)
+    if draft and states_answer(
+        reply, draft.key, question=lesson.question, written=written, settings=lesson.settings
+    ):
+        return _in_words(Fault.STATES_ANSWER)
+    return ""
 
 
 def _in_words(fault: Fault) -> str:

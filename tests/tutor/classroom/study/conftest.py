@@ -6,7 +6,8 @@ from tests.study import Lesson
 
 
 @pytest.fixture
-def lesson(teacher, notebook, do_jobs):
+def lesson(teacher, notebook, do_jobs, model):
+    """With the provider always set, so that no job falls back on a real local model."""
     return Lesson(teacher, notebook, do_jobs)
 
 

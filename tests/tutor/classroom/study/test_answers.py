@@ -69,6 +69,13 @@ def test_teachers_mark_and_comment_replace_the_markers(maya):
     assert "Not the right answer" not in maya.page
 
 
+def test_earlier_answer_says_that_the_question_has_changed(lesson, item, maya):
+    maya.answer("1")
+    assert "has changed" not in maya.page
+    edit_question(item.question, Draft(CRATES.replace("186", "100"), "9963"), lesson.notebook)
+    assert "The question has changed since this answer" in maya.page
+
+
 def test_answer_to_a_wording_that_has_changed_costs_no_try(lesson, item, maya):
     edit_question(item.question, Draft(CRATES.replace("186", "100"), "9963"), lesson.notebook)
     assert "just changed" in maya.answer(KEY, 409).text

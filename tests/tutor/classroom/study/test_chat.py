@@ -4,7 +4,9 @@ from datetime import timedelta
 
 from django.db import connection
 
+from notebooks_app.actions.solutions import withdraw
 from notebooks_app.drafts import Draft
+from notebooks_app.models import Question
 from tests.provider import Refuse
 from tests.study import HINTS, KEY
 from tutor.classroom.models import Message
@@ -78,11 +80,21 @@ def test_one_questions_chat_does_not_answer_another(lesson, maya, model):
     assert "another question" in Message.objects.get().held_back[-1]["reason"]
 
 
+def test_answer_stays_closed_when_its_solution_is_withdrawn_and_there_is_no_key(lesson, maya, model):
+    lesson.assignment.items.all().delete()
+    item = lesson.set_crates(key="")
+    withdraw(Question.objects.get(pk=item.question_id))
+    model.default = LEAK
+    maya.open(item).ask("Help")
+    assert Message.objects.get().status == "replaced"
+    assert not any(secret in maya.page for secret in (KEY, HINTS[0]))
+
+
 def test_with_the_model_down_working_is_still_checked_and_nothing_is_spent(maya, model):
     model.default = Refuse(401, "Bad key sk-secret at gateway.internal")
     maya.ask("347 × 29 = 10063\n10063 - 186 = 9900")
     page = maya.page
-    assert "10063 - 186 = 9900 Line 2" in page
+    assert "10063 - 186 = 9900 The two sides are not equal in line 2" in page
     assert "could not answer just now" in page
     assert "30 messages left" in page
     assert not any(secret in page for secret in (KEY, "sk-secret", "gateway", "127.0.0.1", "test-model"))

@@ -33,14 +33,17 @@ def give_answer(work: Work, text: str, seen: str) -> Attempt | Mark | None:
         if scheme_of(work) != scheme:
             raise Refusal(changed)
         question = work.item.question
-        earlier = work.attempts.filter(version__number=question.version, verdict=mark.verdict)
+        variant_text = scheme.question if work.variant else ""
+        earlier = work.attempts.filter(
+            version__number=question.version, variant_text=variant_text, verdict=mark.verdict
+        )
         if any(other.split() == text.split() for other in earlier.values_list("text", flat=True)):
             return None
         if work.solved:
             raise Refusal(_("You have already got this one right."))
         attempt = work.attempts.create(
             version=question.versions.get(number=question.version),
-            variant_text=scheme.question if work.variant else "",
+            variant_text=variant_text,
             text=text,
             value=value,
             verdict=mark.verdict,

@@ -20,6 +20,7 @@ _NOTHING = Worked((), "")
 class Sheet:
     """`opened` holds the hints and steps that were opened, and the conclusion once that has been."""
 
+    text: str
     stem: str
     own_text: str
     seen: str
@@ -63,6 +64,7 @@ def sheet_of(work: Work) -> Sheet:
     )
     stem = question.stem if text.startswith(f"{question.stem}\n\n") else ""
     return Sheet(
+        text=text,
         stem=stem,
         own_text=text.removeprefix(stem).lstrip("\n"),
         seen=stamp_of(work),
