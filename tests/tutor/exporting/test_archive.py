@@ -222,6 +222,15 @@ def test_false_numbers_are_replaced_and_not_published(teacher):
     assert [note.endswith("question 1.") for note in restored.notes] == [False, True, True]
 
 
+def test_false_arithmetic_in_the_wording_is_not_published(teacher):
+    def falsify(question):
+        question["solution"]["versions"][-1]["wording"]["hints"] = ["Start from 5 × 12 = 65."]
+
+    restored = restore_archive(teacher, with_first_question(VERSION_1.read_bytes(), falsify))
+    assert verified_version(restored.notebook.questions.first()) is None
+    assert "mistake in their wording, and are not published: question 1." in restored.notes[-1]
+
+
 def test_a_solution_whose_program_does_not_run_is_left_out_and_reported(teacher):
     data = with_first_question(VERSION_1.read_bytes(), lambda q: q["solution"].update(program="oops("))
     restored = restore_archive(teacher, data)

@@ -11,7 +11,9 @@ from progressive.problem import Problem
 from progressive.program.execution import Execution, Value
 from progressive.ranking.candidates import Candidate
 from progressive.running import run_program
-from tutor.exporting.archive.records import ApprovalRecord, QuestionRecord, RunRecord
+from progressive.solutions.checks import errors_in
+from progressive.solutions.script import Basis
+from tutor.exporting.archive.records import ApprovalRecord, QuestionRecord, RunRecord, SolutionRecord
 
 # A school's program takes milliseconds. This stops an archive of thousands that each take their 2 seconds.
 _SECONDS, _SECONDS_EACH = 120.0, 0.25
@@ -21,7 +23,9 @@ _SECONDS, _SECONDS_EACH = 120.0, 0.25
 class Checker:
     """Corrects records in place. Its lists hold the labels of the questions that it had to change."""
 
+    sealed: bool
     unpublished: list[str] = field(default_factory=list)
+    misworded: list[str] = field(default_factory=list)
     lost_solutions: list[str] = field(default_factory=list)
     lost_runs: list[str] = field(default_factory=list)
     _results: dict[tuple[str, Problem], Candidate] = field(default_factory=dict)
@@ -40,6 +44,9 @@ class Checker:
             elif not all(agreed):
                 solution.published = None
                 self.unpublished.append(label)
+            elif solution.published and not self.sealed and _has_errors(solution, question):
+                solution.published = None
+                self.misworded.append(label)
 
     def _run_holds(self, run: RunRecord, question: QuestionRecord) -> bool:
         problem = Problem(run.asked or question.versions[run.version - 1].text, marking=run.marking)
@@ -74,6 +81,14 @@ class Checker:
         blocking = (finding for finding in fresh.execution.findings if finding.blocks_approval)
         findings = tuple(dict.fromkeys([*claimed.findings, *blocking]))
         return replace(fresh.execution, findings=findings), fresh.answer
+
+
+def _has_errors(solution: SolutionRecord, question: QuestionRecord) -> bool:
+    """Whether the checks before publishing would refuse the version that the archive says is published."""
+    version = next(each for each in solution.versions if each.number == solution.published)
+    asked = question.versions[version.question_version - 1]
+    basis = Basis(asked.text, asked.key, version.marking, version.program, version.execution, version.answer)
+    return bool(errors_in(version.wording, basis))
 
 
 def _numbers(execution: Execution, answer: Value | None) -> list[str | None]:

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Annotated, Literal, Self, TypeVar
 from uuid import UUID
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, FailFast, Field, model_validator
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, FailFast, Field, model_validator
 
 from notebooks_app.models import Figure
 from progressive import limits, loop
@@ -37,6 +37,14 @@ ModelName = Annotated[str, Field(max_length=500)]
 QuestionText = Annotated[str, Field(max_length=2 * limits.QUESTION_CHARS + 2)]
 
 
+def _usable(settings: MarkingSettings) -> MarkingSettings:
+    _require(not check_precision(settings), "The rounding or the tolerance is not valid")
+    return settings
+
+
+Marking = Annotated[MarkingSettings, AfterValidator(_usable)]
+
+
 class Record(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
@@ -61,13 +69,12 @@ class WordingRecord(Record):
     stem: QuestionText
     figures: Annotated[Several[Figure], Field(max_length=100)]
     key: Annotated[str, Field(max_length=limits.ANSWER_CHARS)]
-    marking: MarkingSettings
+    marking: Marking
     rounding_from_text: bool
 
     @model_validator(mode="after")
     def _holds_together(self) -> Self:
         _require(not self.stem or self.text.startswith(f"{self.stem}\n\n"), "The text lacks its stem")
-        _require(not check_precision(self.marking), "The rounding or the tolerance is not valid")
         return self
 
 
@@ -124,7 +131,7 @@ class RunRecord(Record):
     edit: StepEdit | None
     asked: str
     rules: loop.Rules
-    marking: MarkingSettings
+    marking: Marking
     model: ModelName
     engine: ModelName
     server: ModelName
@@ -146,7 +153,7 @@ class RunRecord(Record):
 
 class ApprovalRecord(Record):
     question_version: Number
-    marking: MarkingSettings
+    marking: Marking
     program: Annotated[str, Field(max_length=limits.PROGRAM_CHARS)]
     execution: Execution | None
     answer: Value | None

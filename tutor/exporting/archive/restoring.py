@@ -53,7 +53,8 @@ def restore_archive(user: User | None, data: bytes, *, name: str = "") -> Restor
     With a `name`, only a notebook of that name counts. With no user, it belongs to the administrators, and
     its private notes to the first of them.
     """
-    archive, checker = unpack(data), Checker()
+    archive = unpack(data)
+    checker = Checker(archive.sealed)
     reader = user or User.objects.filter(is_administrator=True).order_by("pk").first()
     # Programs run outside the transaction, which would keep everyone else from writing meanwhile.
     everything = _labelled(archive)
@@ -172,6 +173,9 @@ def _notes(
             "A program gives other numbers than the archive says, so these solutions have the true numbers "
             "and are not published: question %s."
         ): checker.unpublished,
+        _(
+            "These solutions have a mistake in their wording, and are not published: question %s."
+        ): checker.misworded,
         _("A solution whose program does not run was left out: question %s."): checker.lost_solutions,
         _("A run whose program gives other numbers was left out: question %s."): checker.lost_runs,
         _(
