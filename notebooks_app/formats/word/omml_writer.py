@@ -17,6 +17,8 @@ _PAIRS = {"(": ")]", "[": "])", "{": "}", "|": "|", "‖": "‖", "⌊": "⌋", 
 _LARGE_OPERATORS = set("∑∏∐∫∬∭∮⋃⋂")
 _ENDS_OPERAND = set("=≠≈<>≤≥+−,;⇒")
 _INFIX, _PREFIX = set("=≠≈≡<>≤≥×÷·⋅/*∗∈∪∩→⇒"), set("+−±")
+# LibreOffice reads these as its own syntax. A bracket is here only when it has no partner.
+_AS_PROSE = set("%$#&|()[]{}")
 _BARS = set("―¯‾_")
 _ACCENTS = {"→": "\u20d7", "^": "\u0302", "~": "\u0303", "˜": "\u0303", "˙": "\u0307", "¨": "\u0308"}
 _BRACES = set("⏟⏞")
@@ -108,7 +110,7 @@ def _token(item: Element) -> list[Element]:
         text = text.replace("\N{THIN SPACE}", "")
     if not text:
         return []
-    if item.tag in {"mtext", "ms"} or text[0] == "\\" or text in {"%", "$", "#", "&", "|"}:
+    if item.tag in {"mtext", "ms"} or text[0] == "\\" or text in _AS_PROSE:
         return [_run(text.replace("\N{NO-BREAK SPACE}", " "), prose=True)]
     is_name = len(text) > 1 and text.isalpha()
     return [_run(text, upright=is_name or item.get("mathvariant") == "normal")]
