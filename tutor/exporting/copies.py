@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from django.utils.translation import gettext as _
 
 from notebooks_app.formats.handout import Entry, Handout
 from notebooks_app.models import Question
 from notebooks_app.refusal import Refusal
-from notebooks_app.solutions.variants import offers_variants, variant_of
-from progressive.solutions.variants import Variant
+from notebooks_app.solutions.selectors import verified_version
+from notebooks_app.solutions.variants import offers_variants, source_of
+from progressive.solutions.variants import CannotVary, Source, Variant, VariantSettings, make_variant
 from tutor.accounts.models import User
 from tutor.exporting.papers import Copy
 
@@ -55,7 +57,11 @@ def printing(
         (f"copy-{n}", Copy(handout, f"{which} · {_('Copy %s') % n}")) for n in range(1, count + 1)
     ]
     check_size(len(questions), len(readers))
-    varying = {index: question for index, question in enumerate(questions) if offers_variants(question)}
+    varying = {
+        index: (question.pk, source_of(question, version), question.solution.variant_settings)
+        for index, question in enumerate(questions)
+        if (version := verified_version(question)) and offers_variants(question)
+    }
     if len(varying) * len(readers) > MOST_VARIANTS:
         raise Refusal(
             _("That needs new numbers %(count)s times, and the limit is %(limit)s. Choose fewer questions.")
@@ -64,13 +70,22 @@ def printing(
     copies, misses = [], 0
     for reader, copy in readers:
         entries = list(handout.entries)
-        for index, question in varying.items():
-            if variant := variant_of(question, f"print-{numbers_set}-{reader}-{question.pk}"):
+        for index, (pk, source, settings) in varying.items():
+            if variant := _variant(source, settings, f"print-{numbers_set}-{reader}-{pk}"):
                 entries[index] = _with_numbers(entries[index], variant)
             else:
                 misses += 1
         copies.append(replace(copy, handout=replace(handout, entries=tuple(entries))))
     return Printing(copies, len(varying), misses)
+
+
+@lru_cache(maxsize=MOST_VARIANTS)
+def _variant(source: Source, settings: VariantSettings, seed: str) -> Variant | None:
+    """Kept, since the key and the solutions are asked for next."""
+    try:
+        return make_variant(source, settings, seed)
+    except CannotVary:
+        return None
 
 
 def _with_numbers(entry: Entry, variant: Variant) -> Entry:

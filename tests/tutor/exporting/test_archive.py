@@ -19,6 +19,7 @@ from progressive import loop
 from tests.authoring import published
 from tests.tutor.exporting.sample import PENS
 from tutor.exporting.archive import is_archive, preview_archive, records, restore_archive, write_archive
+from tutor.exporting.archive.container import unpack
 from tutor.exporting.choice import Choice
 from tutor.finetuning.models import Failure
 from tutor.jobs.models import Job
@@ -63,9 +64,9 @@ ELSEWHERE = {
 def test_every_field_is_carried_or_listed_as_left_out(table):
     record, elsewhere = ELSEWHERE[table]
     known = {"id", *record.model_fields, *" ".join(elsewhere).split()}
-    # Classes and their work stay with the installation.
-    classes = list(apps.get_app_config("classroom").get_models())
-    assert {field.name for field in table._meta.get_fields() if field.related_model not in classes} <= known
+    # Classes with their work, and measurements of the model, stay with the installation.
+    staying = [model for model in apps.get_models() if model._meta.app_label in {"classroom", "scores"}]
+    assert {field.name for field in table._meta.get_fields() if field.related_model not in staying} <= known
 
 
 @pytest.fixture
@@ -242,6 +243,15 @@ def test_a_run_in_progress_comes_back_stopped(question, teacher, colleague):
     start_run(teacher, question, loop.Rules())
     notebook = restore_archive(colleague, write_archive(teacher, question.notebook)).notebook
     assert (notebook.questions.get().runs.get().status, Job.objects.count()) == ("stopped", 1)
+
+
+def test_a_servers_password_stays_out_of_an_archive(question, teacher):
+    start_run(teacher, question, loop.Rules())
+    Run.objects.update(server="https://me:secret@models.example/v1?key=secret")
+    assert (
+        unpack(write_archive(teacher, question.notebook)).questions[0].runs[0].server
+        == "https://models.example/v1"
+    )
 
 
 def test_a_run_from_elsewhere_names_no_folder_and_claims_no_false_status(teacher):

@@ -1,5 +1,6 @@
 """From the database to an archive."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
@@ -54,7 +55,10 @@ def _question(question: Question) -> records.QuestionRecord:
 
 
 def _run(run: Run, version: int) -> records.RunRecord:
-    return _record(records.RunRecord, run, version=version, rounds=list(map(_round, run.rounds.all())))
+    # A server's address can hold a password or a key.
+    server = re.sub(r"(?<=//)[^/]*@|\?.*", "", run.server)
+    rounds = list(map(_round, run.rounds.all()))
+    return _record(records.RunRecord, run, version=version, server=server, rounds=rounds)
 
 
 def _round(round: Round) -> records.RoundRecord:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from django.db import connection
 from django.db.models import JSONField, Model
 from django.utils.translation import gettext as _
 
@@ -74,7 +75,7 @@ class Store:
             setattr(row, column, target.pk)
             linked[type(row), column].append(row)
         for (table, column), rows in linked.items():
-            table._default_manager.bulk_update(rows, [column], batch_size=_BATCH)
+            _update(table, rows, column)
 
     def _add_run(
         self, record: records.RunRecord, version: QuestionVersion, rounds: dict[int | None, Round]
@@ -158,5 +159,16 @@ def _insert(table: type[Model], rows: list[Model]) -> None:
     table._default_manager.bulk_create(rows, batch_size=_BATCH)
     for row, own in zip(rows, times, strict=True):
         vars(row).update(own)
-    if stamped:
-        table._default_manager.bulk_update(rows, stamped, batch_size=_BATCH)
+    for name in stamped:
+        _update(table, rows, name)
+
+
+def _update(table: type[Model], rows: list[Model], name: str) -> None:
+    """As `bulk_update`, which takes seconds to build its query for 10,000 rows while others wait to write."""
+    field = next(each for each in table._meta.concrete_fields if each.attname == name)
+    quoted_table, column = map(connection.ops.quote_name, (table._meta.db_table, str(field.column)))
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"UPDATE {quoted_table} SET {column} = %s WHERE id = %s",
+            [(field.get_db_prep_save(getattr(row, name), connection), row.pk) for row in rows],
+        )
