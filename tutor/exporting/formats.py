@@ -46,14 +46,14 @@ FORMATS = {
             "convert units. A question with no key becomes an essay, which has no hints."
         ),
     ),
-    "xlsx": Format(_("Excel"), ".xlsx", XLSX_TYPE, write_xlsx, _TABLE, _("Leaves out images.")),
+    "xlsx": Format(_("Excel"), ".xlsx", XLSX_TYPE, write_xlsx, _TABLE, _("Leaves out images and checks.")),
     "csv": Format(
         _("CSV"),
         ".csv",
         CSV_TYPE,
         write_csv,
         _("The same table as plain text, for other programs."),
-        _("Leaves out images. Excel turns 3/4 in a CSV file into a date, so give it the Excel file."),
+        _("Leaves out images and checks. Excel would turn its 3/4 into a date: give it the .xlsx."),
     ),
     "jupyter": Format(
         _("Jupyter notebook"),

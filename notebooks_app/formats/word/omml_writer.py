@@ -41,6 +41,7 @@ def equation(math: Element) -> Element:
 
 def _row(items: Sequence[Element]) -> list[Element]:
     """MathML sets brackets and sums beside what they govern, and OMML around it."""
+    items = [item for item in items if item.text or item.tag != "mi"]
     written: list[Element] = []
     index = 0
     # LibreOffice shows an error for a sign with nothing on one side of it, as in "y =".

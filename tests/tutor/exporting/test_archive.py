@@ -16,6 +16,7 @@ from notebooks_app.models import Note, Notebook, Question, QuestionVersion, Solu
 from notebooks_app.refusal import Refusal
 from notebooks_app.solutions.selectors import verified, verified_version
 from progressive import loop
+from progressive.teacher_checks import Checks
 from tests.authoring import published
 from tests.tutor.exporting.sample import PENS
 from tutor.exporting.archive import is_archive, preview_archive, records, restore_archive, write_archive
@@ -73,7 +74,7 @@ def test_every_field_is_carried_or_listed_as_left_out(table):
 def lived_in(sample, teacher, colleague, solve, press, model, do_jobs):
     """The sample, with a history."""
     pens, big, fraction, *_, last = sample.questions.all()
-    edit_question(pens, replace(Draft.of(pens), key="70"), sample)
+    edit_question(pens, replace(Draft.of(pens), key="70", checks=Checks(whole=True)), sample)
     pens.refresh_from_db()
     run = solve("const answer = five;", PENS, question=pens)
     run_edited_program(teacher, run.rounds.last(), "const answer = 5 * 12 + 10;")
@@ -121,11 +122,7 @@ def contents(notebook, reader):
 
     assert all(tables.values())
     return [
-        {
-            f.name: column(row, f)
-            for f in table._meta.concrete_fields
-            if f.name not in {"id", "notebook", "doubt"}
-        }
+        {f.name: column(row, f) for f in table._meta.concrete_fields if f.name not in {"id", "notebook"}}
         for table, rows in tables.items()
         for row in rows
     ] + [[tag.name for tag in question.tags.all()] for question in tables[Question]]
@@ -168,7 +165,7 @@ def test_an_archive_of_version_1_opens(teacher):
     assert (restored.added, verified(restored.notebook.questions).count()) == (9, 4)
     assert verified_version(big).key == "12193263100103033184"
     assert [version.number for version in pens.solution.versions.all()] == [1, 2]
-    assert (pens.notes.get().text, pens.runs.count(), Failure.objects.count()) == ("Ask about VAT.", 2, 1)
+    assert (pens.notes.get().text, pens.runs.count(), Failure.objects.count()) == ("Ask about VAT.", 3, 1)
 
 
 def test_importing_twice_makes_no_duplicates_and_says_what_differs(colleague):
@@ -214,12 +211,12 @@ def test_changing_an_archive_breaks_its_seal(sample, teacher, colleague):
 def test_false_numbers_are_replaced_and_not_published(teacher):
     def falsify(question):
         question["solution"]["versions"][-1]["answer"]["text"] = "71"
-        question["runs"][0]["rounds"][-1]["record"]["answer"]["text"] = "71"
+        question["runs"][1]["rounds"][-1]["record"]["answer"]["text"] = "71"
 
     restored = restore_archive(teacher, with_first_question(VERSION_1.read_bytes(), falsify))
     pens = restored.notebook.questions.first()
     assert (verified_version(pens), pens.solution.versions.last().answer["text"]) == (None, "70")
-    assert pens.runs.count() == 1
+    assert pens.runs.count() == 2
     assert [note.endswith("question 1.") for note in restored.notes] == [False, True, True]
 
 
@@ -256,11 +253,12 @@ def test_a_servers_password_stays_out_of_an_archive(question, teacher):
 
 def test_a_run_from_elsewhere_names_no_folder_and_claims_no_false_status(teacher):
     def claim(question):
-        question["runs"][0]["rules"] |= {"ranker": "lever", "verifier": "somewhere"}
-        question["runs"][0]["status"] = "failed"
+        question["runs"][1]["rules"] |= {"ranker": "lever", "verifier": "somewhere"}
+        question["runs"][1]["status"] = "failed"
 
     restore_archive(teacher, with_first_question(VERSION_1.read_bytes(), claim))
-    assert (Run.objects.first().status, Run.objects.first().state.rules.verifier) == ("stopped", "")
+    run = Run.objects.all()[1]
+    assert (run.status, run.state.rules.verifier) == ("stopped", "")
 
 
 def test_the_preview_lists_the_questions_and_stores_nothing(db):
@@ -309,9 +307,9 @@ def test_a_bad_file_is_refused_with_the_reason(db, change, message):
         lambda q: q.update(colour="red"),
         lambda q: q["versions"][1].update(number=1),
         lambda q: q["versions"][0]["marking"].update(decimal_places=10**9),
-        lambda q: q["runs"][0].update(version=3),
-        lambda q: q["runs"][0]["rules"].update(max_r=0),
-        lambda q: q["runs"][0]["rounds"][1]["record"].update(execution=None),
+        lambda q: q["runs"][1].update(version=3),
+        lambda q: q["runs"][1]["rules"].update(max_r=0),
+        lambda q: q["runs"][1]["rounds"][1]["record"].update(execution=None),
         lambda q: q["solution"].update(published=7),
         lambda q: q["solution"].update(program=""),
     ],

@@ -19,6 +19,7 @@ from progressive.program.editing import StepEdit
 from progressive.program.execution import Execution, Value
 from progressive.solutions.script import Script
 from progressive.solutions.variants import VariantSettings
+from progressive.teacher_checks import Checks
 from tutor.workspace.models import Explanation, Run
 
 FORMAT = "progtutor-notebook"
@@ -131,6 +132,7 @@ class RunRecord(Record):
     edit: StepEdit | None
     asked: str
     rules: loop.Rules
+    checks: Checks = Checks()
     marking: Marking
     model: ModelName
     engine: ModelName
@@ -208,6 +210,7 @@ class QuestionRecord(Record):
     group: UUID | None
     part: Annotated[str, Field(max_length=10)]
     by_hand: bool
+    checks: Checks = Checks()
     created: Moment
     deleted: Moment | None
     tags: Annotated[Several[Annotated[str, Field(min_length=1, max_length=50)]], Field(max_length=100)]

@@ -100,6 +100,7 @@ def _draft(question: QuestionRecord) -> Draft:
         part=question.part,
         figures=now.figures,
         by_hand=question.by_hand,
+        checks=question.checks,
     )
 
 
@@ -145,11 +146,13 @@ def _add(reader: User | None, notebook: Notebook, questions: list[QuestionRecord
     taken = set(notebook.questions.values_list("position", flat=True))
     places = {question.position for question in questions}
     keep = len(places) == len(questions) and not places & taken
+    end = max(taken, default=0) + 1
+    # A group is parts that stand side by side in one notebook, and several teachers may import this archive.
+    home = f"{notebook.pk}-{0 if keep else end}"
     store = Store(reader, notebook, sealed=sealed)
-    for place, question in enumerate(questions, max(taken, default=0) + 1):
+    for place, question in enumerate(questions, end):
         question.position = question.position if keep else place
-        # A group is its own to one notebook, and the same archive may be imported by several teachers.
-        question.group = question.group and uuid5(question.group, str(notebook.pk))
+        question.group = question.group and uuid5(question.group, home)
         store.add(question)
     store.save()
 
