@@ -75,11 +75,8 @@ class Entry:
                 self.where, " ".join([reason if key else _("The question is empty."), *self.warnings])
             )
         elif length > QUESTION_CHARS:
-            reading.skip(
-                self.where,
-                _("The question has %(length)s characters, and the limit is %(limit)s. Shorten it.")
-                % {"length": f"{length:,}", "limit": f"{QUESTION_CHARS:,}"},
-            )
+            reason = _("The question is too long: the limit is %s characters. Shorten it.")
+            reading.skip(self.where, reason % f"{QUESTION_CHARS:,}")
         else:
             reading.add(self._item(stem, text, "" if _NO_KEY.fullmatch(key) else key))
 

@@ -10,7 +10,7 @@ from notebooks_app.formats.lists import read as lists
 from notebooks_app.formats.moodle import read as moodle
 from notebooks_app.formats.reading import Choices, Reading
 from notebooks_app.formats.sheets import read as sheets
-from notebooks_app.formats.source import Source, protected
+from notebooks_app.formats.source import Source, damaged, protected
 from notebooks_app.formats.word import read as word
 from notebooks_app.refusal import Refusal
 
@@ -45,7 +45,10 @@ def read_file(source: Source, choices: Choices = NO_CHOICES) -> Reading:
                 "or paste its questions."
             )
         )
-    reading = reader.read(source, choices)
+    try:
+        reading = reader.read(source, choices)
+    except RecursionError:
+        raise damaged() from None
     check_keys(reading, choices.decimal_comma)
     return reading
 

@@ -21,7 +21,8 @@ Element = etree._Element
 
 # Some 200 for each question. A tree takes far more memory than its text, so bytes alone are no guard.
 _MOST_TAGS = 200 * UPLOAD_QUESTIONS
-_MOST_LINES = 50 * UPLOAD_QUESTIONS
+# A spreadsheet can save all of its million rows, however few are filled.
+_MOST_LINES = 2**21
 _ENCODINGS = [
     "cp1252",
     "utf_16",
@@ -57,7 +58,9 @@ class Source:
         if len(_INVISIBLE.findall(text[:2000])) > 20 + len(text[:2000]) // 50:
             return ""
         text = tidy(text)
-        if text.count("\n") > 2 * _MOST_LINES:
+        if fenced := re.fullmatch(r"\s*```\w*\n(.*)\n```\s*", text, re.DOTALL):
+            text = fenced[1]  # As a chat assistant gives it.
+        if text.count("\n") > _MOST_LINES:
             raise _too_much()
         return text
 
@@ -190,7 +193,8 @@ def _too_much() -> Refusal:
 
 
 def _decode(data: bytes) -> str:
-    if b"\0" not in data.rstrip(b"\0")[:4000]:
+    start = data[:4000].rstrip(b"\0")
+    if not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and start.count(0) <= len(start) // 10:
         try:
             return data.decode("utf-8-sig")
         except UnicodeDecodeError:

@@ -18,7 +18,10 @@ _LOOSE_NUMBER = re.compile(r"(?:\d\d?\.)?(\d{1,5})\.?\s+(?=[^\s\d+×÷=/*^x-]|\d
 _UNNUMBERED = re.compile(r"(?:Q|Question|Problem) ?[:.]\s", re.IGNORECASE)
 _PART_LABEL = re.compile(r"(?:[Pp]art )?(?:\(([a-z]|[ivx]{2,4})\)|([a-z]|[ivx]{2,4})(?:\)|\.(?=\s|$)))\s*")
 _PART_IN_LINE = re.compile(r"(?:^|(?<=[\s:;,])|(?<=\([a-h]\)))(?:\(([a-z]|[ivx]{2,4})\)|([a-h])\))(?![*^²])")
-_MENTION = re.compile(r"(?:\b(?:parts?|in|to|from|of|or|question|use|using|see)|\) and) $", re.IGNORECASE)
+_MATHS = re.compile(r"\\\(.{1,500}?\\\)|\\\[.{1,500}?\\\]|\$(?![\d\s])[^$]{1,500}(?<!\s)\$(?!\d)")
+_MENTION = re.compile(
+    r"(?:\b(?:parts?|in|to|from|of|or|question|use|using|see)|\) and|[+×=]) $", re.IGNORECASE
+)
 _ANSWER_WORDS = r"(?:(?:correct |final |model )?answers?|ans|key|solution|antwort|lösung|respuesta|réponse)"
 _ANSWER_LINE = re.compile(
     rf"[*_(\[]*(?:{_ANSWER_WORDS}[*_]* ?(?:[:=]|\.(?!\.)|[-–—](?=\s)|(?=[_.…]{{3}}))"
@@ -51,7 +54,7 @@ HEADING = re.compile(
     r"|(?i:extension|challenge|bonus|end of \w+|turn over|page \d+(?: of \d+)?|good luck)\W*)"
 )
 LOOKS_ASKED = re.compile(
-    rf"\?|\d ?[-+×÷*/^=] ?\d|\b{_VERBS}.*\d|^{_VERBS}|\$.+\$|^(?:construct|draw)\b", re.IGNORECASE
+    rf"\?|\d ?[-+×÷*/^=] ?\d|\b{_VERBS}.{{0,200}}\d|^{_VERBS}|\$[^$]+\$|^(?:construct|draw)\b", re.IGNORECASE
 )
 
 
@@ -112,11 +115,15 @@ def next_part(previous: str, label: str) -> str:
 def split_parts(text: str, previous: str = "") -> list[tuple[str, str]]:
     """Cut "Find (a) x (b) y" at its labels. The first piece, labelled "", is what comes before them."""
     pieces, part, start = [], "", 0
-    for match in _PART_IN_LINE.finditer(text):
-        before = text[max(0, match.start() - 40) : match.start()]
+    for match in _PART_IN_LINE.finditer(_MATHS.sub(lambda maths: "$" * len(maths[0]), text)):
+        before = text[max(start, match.start() - 500) : match.start()]
         closes_bracket = match[2] and before.count("(") > before.count(")")
         following = next_part(part or previous, match[1] or match[2])
-        if following and not closes_bracket and not _MENTION.search(before):
+        if (
+            following
+            and not closes_bracket
+            and not _MENTION.search(text[max(0, match.start() - 12) : match.start()])
+        ):
             pieces.append((part, text[start : match.start()]))
             part, start = following, match.end()
     pieces.append((part, text[start:]))

@@ -11,8 +11,10 @@ from notebooks_app.formats.lists.answer_key import apply_key
 from notebooks_app.formats.lists.outline import Line, Outline
 from notebooks_app.formats.lists.starts import question_starts
 from notebooks_app.formats.reading import Reading, check_count, excerpt
+from progressive.limits import QUESTION_CHARS
 
-_FOR_SEVERAL = re.compile(r":$|\b(?:the following|each of these|these \w+s\b)", re.IGNORECASE)
+_MOST_LINES_A_QUESTION = 10
+_FOR_SEVERAL = re.compile(r":$|^\w+(?: out)? (?:\w+ of )?(?:the following|these)\b", re.IGNORECASE)
 _FOR_RANGE = re.compile(
     r"\bquestions (\d{1,5}) ?(?:[-–&]|to|and|through|, ?\d+,? and) ?(\d{1,5})\b", re.IGNORECASE
 )
@@ -27,6 +29,7 @@ _NEXT_COLUMN = re.compile(r"(?:\t| {3})(?=\(?\d{1,3}[.)]\s+\S)")
 
 
 def read_lines(lines: Sequence[Line], reading: Reading) -> None:
+    check_count(len(lines) // _MOST_LINES_A_QUESTION)
     questions: list[Outline] = []
     keyed = 0
     for is_key, section in sections.cut([*_in_columns(lines)]):
@@ -49,6 +52,9 @@ def read_lines(lines: Sequence[Line], reading: Reading) -> None:
 def _in_columns(lines: Sequence[Line]) -> Iterator[Line]:
     """Short questions are often set side by side, with tabs between them."""
     for line in lines:
+        if len(line.text) > 200:
+            # Cut, it is still too long to import, and no pattern takes long over it.
+            line = replace(line, text=re.sub(r"[ \t]{40,}", "\t", line.text)[: 2 * QUESTION_CHARS])
         text = line.text.strip()
         first, *others = _NEXT_COLUMN.split(text) if labels.numbered(text) and not line.is_literal else [text]
         if others and (label := labels.numbered(first)) and label.rest:
@@ -141,7 +147,8 @@ class _Sorter:
         if not (is_before_question and any(any(passage.lines) for passage in question.passages)):
             return False
         if labels.INSTRUCTION.match(text):
-            return bool(_FOR_SEVERAL.search(text))
+            has_asked = self._in_answer or self._instruction or labels.LOOKS_ASKED.search(question.last.text)
+            return bool(has_asked and _FOR_SEVERAL.search(text))
         is_finished = (
             any(question.last.answer) if self._in_answer else re.search(r"[\d.?\])$]$", question.last.text)
         )

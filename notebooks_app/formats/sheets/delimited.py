@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 
 from notebooks_app.formats.lists import labels
 from notebooks_app.formats.roles import Role, named_role
-from notebooks_app.formats.sheets.grid import Cell, Grid, Kind, Row
+from notebooks_app.formats.sheets.grid import MOST_COLUMNS, Cell, Grid, Kind, Row
 from notebooks_app.formats.source import Source
 from notebooks_app.formats.tables import unguarded
 
@@ -93,8 +93,9 @@ def _rows(lines: list[str], mark: str) -> Iterator[list[str]]:
 
 def _loose_row(line: str, mark: str) -> list[str]:
     separator = re.escape(mark)
-    cells = re.findall(rf'\s*"(.{{0,10000}}?)"\s*(?:{separator}|$)|([^{separator}]*)(?:{separator}|$)', line)
-    return [(quoted.replace('""', '"') or bare).strip() for quoted, bare in cells[:-1] or cells]
+    pattern = rf'\s*"(.{{0,10000}}?)"\s*(?:{separator}|$)|(?!$)([^{separator}]*)(?:{separator}|$)'
+    cells = islice(re.finditer(pattern, re.sub(" {40,}", " ", line)), MOST_COLUMNS)
+    return [(cell[2] if cell[1] is None else cell[1].replace('""', '"')).strip() for cell in cells]
 
 
 def _named_columns(row: list[str]) -> int:

@@ -73,6 +73,11 @@ def fault_in(cell: Cell, question: str = "") -> str:
             reason = _("“%s” is a time, probably a ratio such as 3:4 that the spreadsheet changed.")
         case Kind.CUT:
             reason = _("“%s” may have lost digits, since a spreadsheet keeps only 15 digits of a number.")
+        case Kind.TEXT if re.fullmatch(r"\([$£€]?\d+(?:\.\d+)?\)", cell.text):
+            return (
+                _("“%s” may be a negative number. Type it with a minus sign, or with no brackets.")
+                % cell.text
+            )
         case Kind.ERROR:
             reason = _("“%s” is a spreadsheet's error.")
         case Kind.UNCALCULATED:

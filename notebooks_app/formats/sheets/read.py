@@ -169,6 +169,9 @@ class _Sheet:
         everything = " ".join(cell.text for cell in row.cells.values())
         if self._header and row.cells == self._header.cells:
             return None
+        if re.fullmatch(r"(?:(?:grand |sub)?totals?|average)(?: marks)?:?", question.text, re.IGNORECASE):
+            reading.pass_over(where, everything)
+            return None
         if self._is_shifted(row):
             reading.skip(
                 where,

@@ -116,6 +116,8 @@ def test_each_part_gets_its_own_key(text):
         "Which of these is prime?\n(a) 4\n(b) 5",
         "Find the mean.\n| x | f |\n| --- | --- |\n| 1 | 4 |",
         "Find the product, sum, and difference of 8 and 2.",
+        "Two lines meet.\nFind the angle between these lines.",
+        r"Expand $(x - a)(x - b)$ and then (y - a)(y - b).",
         "A pen costs $5 and a book $10. Find the total.",
     ],
 )

@@ -28,6 +28,9 @@ CLEAN = f"Question,Answer\n{BODY}\n"
         f"Starter,Right\n{BODY}",
         f"Question,Solution\n{BODY}",
         BODY,
+        f"```csv\n{CLEAN}```",
+        f"{CLEAN}Total,49.5",
+        CLEAN.replace("?", "?\0"),
         f"Homework 3\n{BODY}",
         "Question,Answer,Text\n" + "\n".join(f'{n},{key},"{text}"' for n, (text, key) in enumerate(ROWS, 1)),
         "\n".join(f"{n};{text};{key}" for n, (text, key) in enumerate(ROWS, 1)),
@@ -57,7 +60,7 @@ def test_bad_rows_are_skipped_by_number_and_spoil_no_others():
 @pytest.mark.parametrize(
     "key",
     ["04-Mar", "Mar-04", "3-Apr-25", "03/04/2025", "2025-03-04", "04. Mrz", "04.03.2025", "1.23457E+17",
-     "123456789012345000", "#DIV/0!", "03:04", "3 +* 4", "(1, 2"],
+     "123456789012345000", "#DIV/0!", "03:04", "(5)", "3 +* 4", "(1, 2"],
 )  # fmt: skip
 def test_changed_or_unreadable_key_in_csv_is_flagged_and_not_taken(key):
     reading = read(f'Question,Answer\nHalve it.,"{key}"', "q.csv")
