@@ -15,6 +15,8 @@ from progressive.solutions.worked import Worked
 _CALLED_THE_ANSWER = re.compile(
     r"\b(?:the|final|our|your) answer (?:is|=|must be|will be):? *[-−]?\\?[$£€]?$", re.I
 )
+# "The time taken in the two days is 720 minutes" converts nothing.
+_PERIOD = re.compile(r"\w+ (?:second|minute|hour|day|week|month|year)s? (?:is|are|was|were) ")
 _HALF_A_REFERENCE = re.compile(
     r"\[ *(?:step|working) *\d+(?! *\]|\d)|(?<![\[\w])answer\]|\[answer\b(?! *\])", re.I
 )
@@ -62,6 +64,10 @@ def errors_in(script: Script, basis: Basis) -> list[Problem]:
 
 def warnings_in(script: Script, basis: Basis) -> list[Problem]:
     worked, key = fill(script, basis), key_of(basis)
+    if basis.answer and number_of(basis.answer) is None:
+        # An equation to be solved can look like its solution: 5x - y = 5 and y = 5.
+        hints = tuple(re.sub(r"\[working \d+\]", "it", hint) for hint in script.hints)
+        worked = fill(replace(script, hints=hints), basis)
     problems = [
         Problem(Place("hints", number), "This hint gives the answer away.", blocks=False)
         for number, (typed, hint) in enumerate(zip(script.hints, worked.hints, strict=True), 1)
@@ -103,6 +109,8 @@ def _dead_references(place: Place, filled: str, worked: Worked) -> Iterator[Prob
 
 def _falsehoods(place: Place, filled: str, basis: Basis) -> Iterator[Problem]:
     for false in false_calculations(filled, decimal_comma=basis.marking.decimal_comma):
+        if _PERIOD.match(false.text) and re.search(r"\b(?:the|in|for|over) $", filled[: false.start]):
+            continue
         truth = f"It comes to {false.true_value}." if false.true_value else "Check both sides."
         yield Problem(place, f"This calculation is false. {truth}", false.text)
     if (answer := _answer(basis)) is None:

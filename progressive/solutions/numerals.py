@@ -111,8 +111,9 @@ def numerals_in(text: str, *, decimal_comma: bool = False) -> list[Numeral]:
         if len(match[0]) <= _MOST_DIGITS:
             whole, places = re.sub(r"\D", "", match["whole"]) or "0", match["places"] or ""
             value = Fraction(int(whole + places), 10 ** len(places))
-            style = (len(places), match["gap"] or "", match["mark"] or "")
-            found.append(Numeral(match.start(), match[0], value, *_beside(match), *style))
+            before, after = _beside(match)
+            gap, mark = match["gap"] or "", match["mark"] or ""
+            found.append(Numeral(match.start(), match[0], value, before, after, len(places), gap, mark))
     return found
 
 

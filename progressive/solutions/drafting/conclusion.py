@@ -106,7 +106,11 @@ def _named(subject: str, verb: str, basis: Basis, amount: str) -> str:
     assert basis.answer is not None
     opens_well = re.match(r"(?:the|its|his|her|their|each|an?) |[A-Z\d$£€(\\√−-]|[a-z]\b", subject)
     is_equation = re.fullmatch(r"\$?[a-z]\$?", subject) and "=" in basis.answer.text
-    if not opens_well or is_equation or re.search(r", |\b(?:going to|and (?:give|write|state))\b", subject):
+    if (
+        not opens_well
+        or is_equation
+        or re.search(r", (?![-−]?\d)|\b(?:going to|and (?:give|write|state))\b", subject)
+    ):
         return ""
     return f"{subject} {verb} {amount}"
 

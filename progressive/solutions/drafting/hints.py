@@ -25,13 +25,14 @@ class _Rung:
 
     @property
     def is_work(self) -> bool:
-        """Not a given, nor a fraction that is written out."""
-        return bool(self.step.working or re.search(r"[\w\])]\s*\(|^(?:for|while|do)\b", self.step.code))
+        """A division that does not cancel has no working, since its value says it all."""
+        works = re.search(r"[\w\])]\s*\(|=.*(?:[a-z]\s*/|/\s*[a-z])", self.step.code, re.IGNORECASE)
+        return bool(self.step.working or works or _LOOP.match(self.step.code))
 
     @property
     def task(self) -> str:
         words = self.words.rstrip(".: ")
-        return words if words.endswith("?") else f"{words}."
+        return words if words.endswith("?") else f"Find {words}." if len(words) < 3 else f"{words}."
 
     @property
     def thing(self) -> str:
@@ -47,7 +48,7 @@ class _Rung:
     def worded(self, phrase: str, **details: str) -> str:
         if self.thing:
             return str(phrases()["things"][phrase].format(thing=self.thing, **details))
-        task = self.task.removesuffix(".") if phrase == "found" else self.task
+        task = self.words.rstrip(".: ") if phrase == "found" else self.task
         return str(phrases()["tasks"][phrase].format(task=task, **details))
 
 
@@ -108,7 +109,7 @@ def _nudges(rungs: list[_Rung], work: list[_Rung]) -> list[str]:
     words = phrases()["hints"]
     givens = [rung for rung in rungs if not rung.is_work and number_of(rung.step.value)]
     labels = [rung.thing or label_of(rung.step).lower() for rung in givens]
-    labels = [label for label in dict.fromkeys(labels) if len(label) > 3]
+    labels = [label for label in dict.fromkeys(labels) if len(label) > 3 and label != "the answer"]
     nudge = (_technique(work[0]) if work else {}).get("nudge")
     if nudge and len(labels) < 2:
         return [nudge, words["nudge"]]

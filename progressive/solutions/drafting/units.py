@@ -115,9 +115,9 @@ def _implied(basis: Basis, asked: str, answer: Fraction | None) -> str:
         if re.search(asks, asked, re.IGNORECASE):
             return _only_measure(question, measures)
     if stuff := re.match(r"how much ([a-z]+)", asked, re.IGNORECASE):
-        measures = set(re.findall(rf"\d ?({_MEASURES}) of {stuff[1]}\b", question))
-        if len(measures) == 1 and _only_measure(question, f"{_MASSES}|{_VOLUMES}") in measures:
-            return str(measures.pop())
+        named = set(re.findall(rf"\d ?({_MEASURES}) of {stuff[1]}\b", question))
+        if len(named) == 1 and _only_measure(question, f"{_MASSES}|{_VOLUMES}") in named:
+            return str(named.pop())
     currencies = _currencies(question)
     if len(currencies) == 1 and _MONEY.search(asked) and not _NOT_MONEY.search(asked):
         return "" if re.search(r"\bcents?\b|\bpence\b|\dp\b|¢|illion", question) else currencies.pop()

@@ -1,5 +1,6 @@
 """A variant's key, written as the teacher wrote the original's."""
 
+import re
 from dataclasses import replace
 
 from progressive.marking import Verdict, mark, mark_result
@@ -39,6 +40,7 @@ def new_key(original: Basis, variant: Basis) -> str:
     assert variant.execution is not None
     assert variant.execution.answer is not None
     key = key_of(replace(variant, key=""))
+    key = re.sub(r"(?<=[\d)])\*(?=[a-zπ(])", "", re.sub(r"\bpi\b", "π", key))
     old, answer, scale = number_key(original), number_of(variant.answer), _scale(original)
     if old and answer is not None and scale:
         number, scaled = key.rpartition("= ")[2], answer * scale

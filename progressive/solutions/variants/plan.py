@@ -7,7 +7,7 @@ from itertools import combinations
 
 from progressive.program.execution import Execution
 from progressive.program.syntax import normalise, parse
-from progressive.solutions.numerals import number_of
+from progressive.solutions.numerals import Numeral, number_of
 from progressive.solutions.variants.copies import Literal, literals_in
 from progressive.solutions.variants.formula import Formula, NotPlain
 from progressive.solutions.variants.givens import Given, read_givens
@@ -21,7 +21,8 @@ from progressive.solutions.variants.wording import read_wording
 Draw = dict[Fraction, Fraction]
 
 _COMPARES = re.compile(
-    r"\b(?:cheaper|better|best|most|least|whichever|which|who|m(?:ax|in)im\w+|\w{3,}est)\b", re.I
+    r"\b(?:cheaper|better|best|most|least|whichever|which|who|median|range|quartile|order|m(?:ax|in)im\w+|\w{3,}est)\b",
+    re.I,
 )
 
 
@@ -145,7 +146,9 @@ class Plan:
         return [
             (a.value, b.value)
             for a, b in combinations(numerals, 2)
-            if a.unit == b.unit or {a.value, b.value} & (self._unused - {1})
+            if a.unit == b.unit
+            or (self._compares and _is_listed(a, b))
+            or {a.value, b.value} & (self._unused - {1})
         ]
 
     def _read_formula(self) -> tuple[Formula | None, list[Fraction]]:
@@ -156,3 +159,9 @@ class Plan:
             return None, []
         results = formula.results({})
         return (formula, results) if results is not None else (None, [])
+
+
+def _is_listed(*numerals: Numeral) -> bool:
+    """Whether each stands in a list of numbers, of which only the last may have a unit."""
+    joint = r"(?:[,;]| and|, and) ?[-−$£€]*"
+    return all(re.match(rf"{joint}\d", n.after) or re.search(rf"\d{joint}$", n.before) for n in numerals)

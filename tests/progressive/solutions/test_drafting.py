@@ -68,6 +68,7 @@ def test_a_number_that_the_model_typed_is_referred_to_its_step_or_taken_out(comm
             "",
             "He uses 60 ounces of sugar.",
         ),
+        ("Find the time in the two days in minutes.", "720", "", "The time in the two days is 720 minutes."),
         ("Wie viele Äpfel bleiben?", "4", "4 Äpfel", "The answer is 4 Äpfel."),
         ("A firm has $1,200. How much money is left?", "123456", "", "There is $123,456 left."),
     ],
@@ -128,6 +129,16 @@ def test_algebra_gets_hints_about_its_method():
     hints = worked("Solve x² − 7x + 12 = 0.", 'const answer = solve("x^2 - 7*x + 12 = 0");').hints
     assert len(hints) == 3
     assert "factorise" in hints[1]
+
+
+def test_an_equation_in_a_hint_is_not_taken_for_its_solution():
+    solution = worked("Two lines meet. Where?", 'const answer = solve(["3*x + 2*y = 16", "5*x - y = 5"]);')
+    assert "= 16" in solution.hints[-1]
+
+
+def test_a_division_that_does_not_cancel_still_gets_its_hint():
+    program = "const fund = 1000, people = 7;\nconst answer = fund / people;"
+    assert "You need to divide." in worked("Share 1000 among 7, to 2 d.p.", program).hints
 
 
 def test_rounding_is_a_step_and_a_decimal_comma_is_kept_throughout():

@@ -55,6 +55,7 @@ def numbers(text):
         (r"Find $14 \times 23$.", "const answer = 14 * 23;", "", lambda a, b: a * b),
         ("How many minutes in 9 hours?", "const answer = 9 * 60;", "", lambda a: a * 60),
         ("9 red of 24 balls. Chance?", "const answer = 9 / 24;", "3/8", lambda a, b: a / b),
+        ("Median of 14, 19 and 21 cm?", "const answer = [14, 19, 21][1];", "", lambda *data: sorted(data)[1]),
         ("Solve 4x + 7 = 31.", 'const answer = solve("4*x + 7 = 31");', "x = 6", lambda a, b, c: (c - b) / a),
         (
             "Add the whole numbers up to 40.",
