@@ -14,7 +14,7 @@ class Role(TextChoices):
     NONE = "none", _("Leave out")
     QUESTION = "question", _("Question")
     KEY = "key", _("Key")
-    NUMBER = "number", _("Question number")
+    NUMBER = "number", _("Number")
     PART = "part", _("Part")
     STEM = "stem", _("Opening of the parts")
     TAGS = "tags", _("Tags")

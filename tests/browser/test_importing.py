@@ -18,7 +18,6 @@ def test_dropped_sheet_is_mapped_previewed_and_imported(page, installation):
     expect(page.locator("#listing")).to_contain_text("“04-Mar” is a date")
     expect(page.locator("#listing mfrac")).to_be_visible()
 
-    page.get_by_label("Column B: Answer").select_option("Leave out")
     page.get_by_label("Column C: Revised").select_option("Key")
     expect(page.locator("#listing .key")).to_contain_text("3/4")
     page.reload()

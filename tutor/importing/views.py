@@ -79,7 +79,7 @@ def confirm(request: SignedInRequest, upload_id: UUID) -> HttpResponse:
     messages.success(request, done if count else _("Every question was already there."))
     for note in imported.notes:
         messages.info(request, note)
-    return redirect("notebook", imported.notebook.pk)
+    return redirect("review", imported.notebook.pk)
 
 
 @require_POST

@@ -137,6 +137,8 @@ def split_answer(text: str) -> tuple[str, str | None]:
     """A line's own words, and what follows "Answer:" in it, if that is there."""
     if not (match := _ANSWER_LINE.match(text) or _ANSWER_AT_END.search(text)):
         return text, None
+    if re.match(r"key\b.{1,40}\b(?:means|represents|stands for)\b", text, re.IGNORECASE):
+        return text, None  # That of a pictogram, or of a stem-and-leaf diagram.
     answer = text[match.end() :].strip()
     for opening, closing in ("()", "[]"):
         if opening in match[0]:

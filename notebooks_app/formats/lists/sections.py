@@ -13,44 +13,49 @@ _BARE_VALUE = re.compile(r"(?:[a-z] ?= ?)?[-−$£€]?\d[\d.,/]* ?[a-z%°²³/]
 def cut(lines: Sequence[Line]) -> list[tuple[bool, list[Line]]]:
     """Each run of lines, with whether it is a key."""
     sections: list[tuple[bool, list[Line]]] = [(False, [])]
-    asked = answered = 0
+    asked = answered = last_asked = 0
     last_key, previous = 0, Line("", "")
     for index, line in enumerate(lines):
         is_key, section = sections[-1]
         text = labels.undecorated(line.text)
         label = None if line.is_literal else labels.numbered(text)
         rest = labels.key_heading(text) if (asked or not is_key) and not line.is_literal else None
-        if rest is not None and _starts_key(lines, index, rest, asked, has_text=bool(previous.where)):
+        if (
+            rest is not None
+            and previous.where
+            and _starts_key(lines[index + 1 : index + 30], rest, last_asked)
+        ):
             sections.append((True, [replace(line, text=rest, is_heading=False)]))
             answered = last_key = 0
-        elif is_key and label and _starts_questions(label, previous, last_key, is_complete=answered >= asked):
+        elif (
+            is_key
+            and label
+            and _starts_questions(label, previous, last_key, is_complete=answered >= asked > 0)
+        ):
             heading = (
                 section.index(previous) if _is_heading(previous) and previous in section else len(section)
             )
             sections.append((False, [*section[heading:], line]))
             del section[heading:]
-            asked = 1
+            asked, last_asked = 1, label.value
         else:
             section.append(line)
             if label and is_key:
                 answered, last_key = answered + 1, label.value
             elif label:
-                asked += 1
+                asked, last_asked = asked + 1, label.value
         previous = previous if line.is_empty else line
     return sections if len(sections) > 1 else _with_unheaded_key(sections[0][1])
 
 
-def _starts_key(lines: Sequence[Line], index: int, rest: str, asked: int, *, has_text: bool) -> bool:
-    """Not a title such as "Fractions: answer key", nor "Answers:" above one question's (a) and (b)."""
-    following = next((line.text.strip() for line in lines[index + 1 : index + 20] if not line.is_empty), "")
-    label = labels.numbered(labels.undecorated(rest or following))
-    if not asked and label:
-        return has_text and not labels.LOOKS_ASKED.search(label.rest)
-    return (
-        has_text
-        and (bool(label) or not labels.lettered(following))
-        and (bool(asked) or not labels.LOOKS_ASKED.search(following))
-    )
+def _starts_key(below: Sequence[Line], rest: str, last_asked: int) -> bool:
+    """Not a title such as "Fractions: answer key", nor a "Key" or "Answers:" inside one question."""
+    texts = [labels.undecorated(text) for text in (rest, *(line.text for line in below)) if text.strip()]
+    label = next(filter(None, map(labels.numbered, texts)), None)
+    if label and label.value == last_asked + 1 and labels.LOOKS_ASKED.search(label.rest):
+        return False
+    first = texts[0] if texts else ""
+    return not labels.lettered(first) and bool(last_asked or not labels.LOOKS_ASKED.search(first))
 
 
 def _starts_questions(label: labels.Numbered, previous: Line, last_key: int, *, is_complete: bool) -> bool:

@@ -118,11 +118,17 @@ def test_each_part_gets_its_own_key(text):
         "Find the product, sum, and difference of 8 and 2.",
         "Two lines meet.\nFind the angle between these lines.",
         r"Expand $(x - a)(x - b)$ and then (y - a)(y - b).",
+        "Find the median.\n1 | 2 5 7\nKey: 1|2 means 12",
         "A pen costs $5 and a book $10. Find the total.",
     ],
 )
 def test_what_only_looks_like_a_label_stays_in_the_question(question):
     assert pairs(read(f"1. {question}\n2. Halve 9.")) == [(question, ""), ("Halve 9.", "")]
+
+
+def test_key_of_a_chart_is_no_answer_key():
+    reading = read("1. How many cars are there?\nKey\n● is 4 cars\n2. What is 6 × 7?\nAnswers\n1. 8\n2. 42")
+    assert [key for _, key in pairs(reading)] == ["8", "42"]
 
 
 def test_list_inside_a_question_starts_no_questions():
