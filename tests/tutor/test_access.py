@@ -1,44 +1,50 @@
-"""Every route, as a stranger and as another teacher. A new route fails here until it has a rule."""
+"""Every route, as each kind of person. A new route fails here until `access_rules.py` has its rule."""
+
+import io
+from copy import deepcopy
 
 import pytest
+from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
+from PIL import Image
 
-from notebooks_app.actions.notebooks import notebook_for_commands
+from notebooks_app.actions import notebooks
 from notebooks_app.actions.questions import add_question
 from notebooks_app.drafts import Draft
+from notebooks_app.images import check_image, store_images
+from notebooks_app.models import Figure
+from tests.authoring import published
+from tests.school import answer, browser_of, enrol
+from tests.tutor.access_rules import RULES, Rule
 from tutor.accounts.actions import invite_teacher
 from tutor.accounts.models import Invitation
+from tutor.classroom.actions.assignments import Plan, assign
+from tutor.classroom.actions.classes import add_class
+from tutor.classroom.models import Work
 from tutor.finetuning.models import Failure
 from tutor.workspace.models import Explanation
 
-PUBLIC = {"healthz", "sign-in", "join", "reset-password"}
-ANY_TEACHER = {
-    *(
-        "workspace",
-        "deleted",
-        "add-notebook",
-        "preview-note",
-        "preview-question",
-        "failures",
-        "download-failures",
-    ),
-    *("settings", "set-wait", "change-password", "model-badge", "sign-out"),
+LET_IN, REFUSED, HIDDEN = "let in", 403, 404
+PEOPLE = ("owner", "colleague", "student", "classmate", "outsider")
+EXPECTED = {
+    Rule.SIGNED_IN: (LET_IN, LET_IN, LET_IN, LET_IN, LET_IN),
+    Rule.ANY_TEACHER: (LET_IN, LET_IN, REFUSED, REFUSED, REFUSED),
+    Rule.ADMINISTRATOR: (LET_IN, REFUSED, REFUSED, REFUSED, REFUSED),
+    Rule.OWNER: (LET_IN, HIDDEN, REFUSED, REFUSED, REFUSED),
+    Rule.ANY_STUDENT: (REFUSED, REFUSED, LET_IN, LET_IN, LET_IN),
+    Rule.CLASS_MEMBER: (REFUSED, REFUSED, LET_IN, LET_IN, HIDDEN),
+    Rule.THAT_STUDENT: (REFUSED, REFUSED, LET_IN, HIDDEN, HIDDEN),
 }
-ADMINISTRATORS = {
-    *(
-        "teachers",
-        "make-reset-link",
-        "withdraw-invitation",
-        "model-settings",
-        "model-status",
-        "stop-model-test",
-    ),
-}
+CLASS, STUDENT, MODEL = ("6 times 7", "Set B", "Week one"), ("Ana Silva", "my own sum"), ("test-model",)
+UNSEEN = dict(
+    zip(PEOPLE, [(), CLASS + STUDENT, MODEL, MODEL + STUDENT, MODEL + STUDENT + CLASS], strict=True)
+)
+FORMS = {"move-question": {"direction": "up"}}
 
 
 def routes(patterns=None, parameters=()):
-    for pattern in patterns or get_resolver().url_patterns:
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
         names = (*parameters, *pattern.pattern.converters)
         if isinstance(pattern, URLResolver):
             yield from routes(pattern.url_patterns, names)
@@ -47,14 +53,38 @@ def routes(patterns=None, parameters=()):
 
 
 @pytest.fixture
-def paths(solve, press, model, teacher, question):
-    run = solve("const answer = six;", "const answer = 6 * 7;")
+def question(notebook):
+    Image.new("RGB", (2, 2)).save(png := io.BytesIO(), "PNG")
+    store_images([image := check_image(png.getvalue())])
+    return add_question(notebook, Draft("What is 6 times 7?", figures=(Figure(image.digest),)))
+
+
+@pytest.fixture
+def item(solve, teacher, question):
+    solve("const answer = six;", "const answer = 6 * 7;")
+    published(teacher, question, "const answer = 6 * 7;")
+    classroom = add_class(teacher, "Set B", own_questions_allowed=True)
+    return assign([classroom], Plan("Week one", [question]))[0].items.get()
+
+
+@pytest.fixture
+def people(teacher, colleague, item):
+    classroom, other_class = item.assignment.classroom, add_class(colleague, "Chess")
+    students = enrol(classroom, "Ana Silva"), enrol(classroom, "Ben Okoro"), enrol(other_class, "Cy Lee")
+    return dict(zip(PEOPLE, (teacher, colleague, *students), strict=True))
+
+
+@pytest.fixture
+def paths(press, model, teacher, question, item, people):
     model.script("Because.")
     press(f"/questions/{question.pk}/explain/")
     invite_teacher(teacher, "Someone")
+    run, student, classroom = question.runs.get(), people["student"], item.assignment.classroom
+    attempt = answer(student, item, "41")
     values = {
         "notebook_id": question.notebook_id,
         "question_id": question.pk,
+        "digest": question.shown_figures[0].digest,
         "run_id": run.pk,
         "round_id": run.rounds.last().pk,
         "explanation_id": Explanation.objects.get().pk,
@@ -63,36 +93,82 @@ def paths(solve, press, model, teacher, question):
         "user_id": teacher.pk,
         "purpose": "solving",
         "number": 1,
+        "kind": "csv",
+        "class_id": classroom.pk,
+        "classroom_id": classroom.pk,
+        "membership_id": student.memberships.get().pk,
+        "assignment_id": item.assignment_id,
+        "item_id": item.pk,
+        "work_id": attempt.work_id,
+        "attempt_id": attempt.pk,
+        "message_id": attempt.work.messages.create(text="Why?", status="shown").pk,
+        "report_id": attempt.work.reports.create().pk,
+        "own_question_id": student.own_questions.create(classroom=classroom, text="my own sum").pk,
+    }
+    gone = notebooks.add_notebook(teacher, "Gone"), add_question(question.notebook, Draft("Gone"))
+    for each in gone:
+        notebooks.delete(each)
+    special = {
+        "restore-notebook": {"notebook_id": gone[0].pk},
+        "restore-question": {"question_id": gone[1].pk},
+        "study-practice": {"work_id": Work.objects.create(item=item, student=student, practice=1).pk},
     }
     return {
-        name: reverse(name, kwargs={key: values[key] for key in keys})
+        name: reverse(name, kwargs={key: (values | special.get(name, {}))[key] for key in keys})
         for name, keys in routes()
-        if name not in PUBLIC
+        if RULES.get(name) is not Rule.PUBLIC
     }
 
 
-def test_stranger_is_sent_to_sign_in(paths):
-    for path in paths.values():
-        assert Client().get(path).url.startswith("/sign-in/"), path
-        assert Client().post(path, headers={"HX-Request": "true"}).status_code == 401, path
+def visit(client, name, path):
+    """What each method that the route takes gives. Whatever the visit changes is undone."""
+    cookies = deepcopy(client.cookies)
+    with transaction.atomic():
+        responses = [client.get(path), client.post(path, FORMS.get(name, {}))]
+        transaction.set_rollback(True)
+    client.cookies = cookies
+    return [response for response in responses if response.status_code != 405]
 
 
-def test_colleague_reaches_nothing_of_the_owners(paths, colleagues_client, question):
+def outcome(response):
+    return LET_IN if response.status_code in {200, 204, 302, 409} else response.status_code
+
+
+def test_every_route_has_a_rule_and_every_rule_a_route():
+    assert sorted(name for name, _keys in routes()) == sorted(RULES)
+
+
+def faults_of_stranger(paths):
+    client = Client()
     for name, path in paths.items():
-        if name in ANY_TEACHER:
-            assert question.text not in colleagues_client.get(path, follow=True).text, path
-        else:
-            statuses = {colleagues_client.get(path).status_code, colleagues_client.post(path).status_code}
-            assert statuses - {405} == {403 if name in ADMINISTRATORS else 404}, path
+        page, script = client.get(path), client.post(path, headers={"HX-Request": "true"})
+        if not page.get("Location", "").startswith("/sign-in/") or script.status_code != 401:
+            yield "stranger", name
 
 
-def test_owner_opens_every_page(paths, client):
-    for path in paths.values():
-        assert client.get(path, follow=True).status_code in {200, 405}, path
+def faults_of(person, user, paths):
+    client = browser_of(user)
+    for name, path in paths.items():
+        responses, expected = visit(client, name, path), EXPECTED[RULES[name]][PEOPLE.index(person)]
+        if name in {"workspace", "study"} and expected == REFUSED:
+            assert responses.pop(0).url == reverse(user.home)
+        if {outcome(response) for response in responses} != {expected}:
+            yield person, name, [response.status_code for response in responses]
+        for response in responses:
+            yield from ((person, name, word) for word in UNSEEN[person] if word.encode() in response.content)
+
+
+def test_each_person_gets_what_the_rules_say(paths, people):
+    faults = [fault for person, user in people.items() for fault in faults_of(person, user, paths)]
+    assert [*faults_of_stranger(paths), *faults] == []
+
+
+def test_colleagues_home_shows_nothing_of_the_owners(colleagues_client, question):
+    assert question.text not in colleagues_client.get("/", follow=True).text
 
 
 def test_what_commands_store_belongs_to_the_administrators(client, colleagues_client):
-    path = f"/questions/{add_question(notebook_for_commands(), Draft('Why?')).pk}/"
+    path = f"/questions/{add_question(notebooks.notebook_for_commands(), Draft('Why?')).pk}/"
     assert (client.get(path).status_code, colleagues_client.get(path).status_code) == (200, 404)
 
 

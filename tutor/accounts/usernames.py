@@ -14,7 +14,8 @@ def free_username(name: str, preferred: str = "") -> str:
     stem = preferred.lower()
     if not _PLAIN.fullmatch(stem):
         words = slugify(name.casefold()).replace("_", "-").split("-")
-        stem = ".".join(words[:1] + words[1:][-1:])[:_STEM_CHARS].strip(".") or "student"
+        first, last = words[0][:_STEM_CHARS], words[-1] if len(words) > 1 else ""
+        stem = f"{first}.{last if len(first + last) < _STEM_CHARS else last[:1]}".strip(".") or "student"
     used = User.objects.filter(username__istartswith=stem).values_list("username", flat=True)
     taken = {username.lower() for username in used}
     candidates = itertools.chain([stem], (f"{stem}{number}" for number in itertools.count(2)))

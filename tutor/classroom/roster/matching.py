@@ -49,7 +49,10 @@ def match(classroom: Classroom, entries: Sequence[Entry]) -> list[Match]:
             free.setdefault(names.comparable(place.student.name), []).append(place)
     elsewhere = {names.comparable(p.student.name): p for p in places if p.classroom_id != classroom.pk}
     holders = {p.school_id: p.student for p in places if p.school_id and p.classroom_id == classroom.pk}
-    counts = Counter(names.comparable(entry.name) for entry in entries)
+    repeated = {index for index, each in matches.items() if each.outcome is Outcome.REPEATED}
+    counts = Counter(
+        names.comparable(entry.name) for index, entry in enumerate(entries) if index not in repeated
+    )
     for index, entry in enumerate(entries):
         if index in matches:
             continue

@@ -36,7 +36,7 @@ class State(models.TextChoices):
     def sign(self) -> str:
         return {
             "right": "✓",
-            "helped": "(✓)",
+            "helped": "✓*",
             "wrong": "✗",
             "waiting": "?",
             "started": "…",

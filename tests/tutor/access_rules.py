@@ -1,0 +1,56 @@
+"""Who may open each route, by its name. `test_access.py` holds every route to its rule."""
+
+from enum import Enum, auto
+
+
+class Rule(Enum):
+    PUBLIC = auto()
+    SIGNED_IN = auto()
+    ANY_TEACHER = auto()
+    ADMINISTRATOR = auto()
+    OWNER = auto()
+    ANY_STUDENT = auto()
+    CLASS_MEMBER = auto()
+    THAT_STUDENT = auto()
+
+
+_NAMES = {
+    Rule.PUBLIC: "healthz sign-in join reset-password join-class",
+    Rule.SIGNED_IN: "sign-out change-password preview-note",
+    Rule.ANY_TEACHER: """
+        workspace deleted add-notebook preview-question failures download-failures settings set-wait
+        model-badge classes add-class waiting-count assign pick-questions
+    """,
+    Rule.ADMINISTRATOR: """
+        teachers make-reset-link withdraw-invitation model-settings model-status stop-model-test
+    """,
+    Rule.OWNER: """
+        notebook question-list edit-notebook delete-notebook restore-notebook add-question solve-new
+        question chat edit-question question-image move-question delete-question restore-question save-note
+        solve explain-question explain-formula ask stop-run resume-run execute accept reject correct-key
+        run-edited explain-step keep-program keep-answer stop-explanation retry-explanation keep-explanation
+        failure
+
+        export question-numbers print share unshare copy-notebook
+
+        solution save-solution write-solution publish-solution withdraw-solution solution-history
+        restore-solution variants variant-samples
+
+        class download-class edit-class archive-class restore-class show-code renew-code set-joining
+        class-students slips roster import-roster class-inbox transcripts class-own-questions
+        student slip rename-student reset-student remove-student restore-student delete-student
+        assignment download-results edit-assignment open-solutions close-solutions delete-assignment
+        restore-assignment assigned-question correct-assigned-key accept-value mark-again assigned-image
+        work override-mark resolve-report
+    """,
+    Rule.ANY_STUDENT: "study study-assignments joined",
+    Rule.CLASS_MEMBER: """
+        study-question study-image study-save-note study-practise study-own-questions study-own-list
+        study-ask-own
+    """,
+    Rule.THAT_STUDENT: """
+        study-practice study-sheet study-chat study-read study-answer study-hint study-step study-ask-step
+        study-ask study-report study-ask-again study-stop study-report-reply study-own-again
+    """,
+}
+RULES = {name: rule for rule, names in _NAMES.items() for name in names.split()}
