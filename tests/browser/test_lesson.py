@@ -14,7 +14,7 @@ pytestmark = pytest.mark.browser
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 720}}
-SPEED = "// Distance\nconst distance = 342;\n// Time\nconst time = 2.25;\n// Speed\nconst answer = distance / time;"
+SPEED = "// Distance\nconst km = 342;\n// Time\nconst hours = 2.25;\n// Speed\nconst answer = km / hours;"
 SUM = "// Sum of the fractions\nconst answer = 3 / 4 + 5 / 6;"
 
 
@@ -57,10 +57,9 @@ def publish_two_questions(teacher, provider, url):
         open_question(teacher, words)
         button(teacher, "Solve").click()
         button(teacher, "Approve").click()
-        expect(teacher.locator(".questions .selected")).to_contain_text("Approved")
-        teacher.goto(f"{teacher.url.partition('?')[0]}solution/")
+        follow(teacher, "Open the worked solution")
         button(teacher, "Publish").click()
-        expect(button(teacher, "Withdraw")).to_be_attached()
+        expect(teacher.locator("#withdraw")).to_be_attached()
 
 
 def make_class(teacher):

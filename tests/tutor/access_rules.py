@@ -19,7 +19,7 @@ _NAMES = {
     Rule.SIGNED_IN: "sign-out change-password preview-note",
     Rule.ANY_TEACHER: """
         workspace deleted add-notebook preview-question failures download-failures settings set-wait
-        model-badge classes add-class waiting-count assign pick-questions
+        set-effort model-badge import classes add-class waiting-count assign pick-questions
     """,
     Rule.ADMINISTRATOR: """
         teachers make-reset-link withdraw-invitation model-settings model-status stop-model-test
@@ -27,11 +27,13 @@ _NAMES = {
     Rule.OWNER: """
         notebook question-list edit-notebook delete-notebook restore-notebook add-question solve-new
         question chat edit-question question-image move-question delete-question restore-question save-note
-        solve explain-question explain-formula ask stop-run resume-run execute accept reject correct-key
+        solve explain-question explain-formula ask stop-run resume-run execute approve reject correct-key
         run-edited explain-step keep-program keep-answer stop-explanation retry-explanation keep-explanation
-        failure
+        review review-part solve-all approve-selection publish-all add-part pause-batch resume-batch
+        cancel-batch edit-step take-candidate failure
 
         export question-numbers print share unshare copy-notebook
+        import-preview import-confirm import-cancel import-image
 
         solution save-solution write-solution publish-solution withdraw-solution solution-history
         restore-solution variants variant-samples

@@ -1,5 +1,6 @@
 """Every route, as each kind of person. A new route fails here until `access_rules.py` has its rule."""
 
+import base64
 import io
 from copy import deepcopy
 
@@ -7,13 +8,14 @@ import pytest
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
-from PIL import Image
+from PIL import Image as Pillow
 
 from notebooks_app.actions import notebooks
 from notebooks_app.actions.questions import add_question
 from notebooks_app.drafts import Draft
+from notebooks_app.formats.source import Source
 from notebooks_app.images import check_image, store_images
-from notebooks_app.models import Figure
+from notebooks_app.models import Figure, Image
 from tests.authoring import published
 from tests.school import answer, browser_of, enrol
 from tests.tutor.access_rules import RULES, Rule
@@ -23,7 +25,8 @@ from tutor.classroom.actions.assignments import Plan, assign
 from tutor.classroom.actions.classes import add_class
 from tutor.classroom.models import Work
 from tutor.finetuning.models import Failure
-from tutor.workspace.models import Explanation
+from tutor.importing.actions import keep_upload
+from tutor.workspace.models import Batch, Explanation
 
 LET_IN, REFUSED, HIDDEN = "let in", 403, 404
 PEOPLE = ("owner", "colleague", "student", "classmate", "outsider")
@@ -54,9 +57,17 @@ def routes(patterns=None, parameters=()):
 
 @pytest.fixture
 def question(notebook):
-    Image.new("RGB", (2, 2)).save(png := io.BytesIO(), "PNG")
+    Pillow.new("RGB", (2, 2)).save(png := io.BytesIO(), "PNG")
     store_images([image := check_image(png.getvalue())])
     return add_question(notebook, Draft("What is 6 times 7?", figures=(Figure(image.digest),)))
+
+
+def moodle_with_image(question):
+    data = base64.b64encode(Image.objects.get(pk=question.shown_figures[0].digest).data).decode()
+    return f"""<quiz><question type="essay"><questiontext format="html">
+        <text><![CDATA[Why? <img src="@@PLUGINFILE@@/a.png">]]></text>
+        <file name="a.png" encoding="base64">{data}</file>
+    </questiontext></question></quiz>""".encode()
 
 
 @pytest.fixture
@@ -91,6 +102,11 @@ def paths(press, model, teacher, question, item, people):
         "failure_id": Failure.objects.get().pk,
         "invitation_id": Invitation.objects.get().pk,
         "user_id": teacher.pk,
+        "batch_id": Batch.objects.create(
+            notebook=question.notebook, started_by=teacher, rules={}, total=0
+        ).pk,
+        "upload_id": keep_upload(teacher, Source("quiz.xml", moodle_with_image(question))).pk,
+        "place": 1,
         "purpose": "solving",
         "number": 1,
         "kind": "csv",
