@@ -42,6 +42,10 @@ document.addEventListener("click", (event) => {
   if (event.target.matches("[data-select]")) event.target.select();
 });
 
+document.addEventListener("focusin", ({ target }) => {
+  if (target.matches(".dialog textarea") && target.value === target.defaultValue) target.select();
+});
+
 document.addEventListener("keydown", (event) => {
   const menu = document.querySelector(".menu[open]");
   if (event.key === "Escape" && menu) {

@@ -4,6 +4,7 @@ import { refresh } from "../pages/live.js";
 
 // A key pressed just as the question changes was meant for the one before.
 const SETTLE_MS = 250;
+const SKIPS_REMEMBERED = 300;
 const review = document.getElementById("review");
 const place = document.getElementById("place").elements;
 const shown = () => review.querySelector(".reviewing");
@@ -15,8 +16,12 @@ let changedAt = 0;
 function open(id) {
   if (!id) return;
   place.question.value = id;
-  place.then.value = "";
   refresh(["questions"]);
+}
+
+function skip() {
+  place.skipped.value = [...place.skipped.value.split(" "), showing].slice(-SKIPS_REMEMBERED).join(" ");
+  open("0");
 }
 
 function countTicks() {
@@ -33,9 +38,8 @@ review.addEventListener("after-morph", ({ target }) => {
   countTicks();
   // An answer that was asked for before the latest move must not undo that move.
   if (target !== review || asked !== place.question.value) return;
-  const { question = "", next = "" } = shown()?.dataset ?? {};
+  const question = shown()?.dataset.question ?? "";
   place.question.value = question;
-  place.then.value = next;
   if (question === showing) return;
   const moved = Boolean(showing);
   showing = question;
@@ -49,10 +53,11 @@ review.addEventListener("after-morph", ({ target }) => {
 
 review.addEventListener("change", countTicks);
 review.addEventListener("click", (event) => {
-  const link = event.target.closest("[data-open]");
+  const link = event.target.closest("[data-open], [data-skip]");
   if (link && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
-    open(link.dataset.open);
+    if (link.dataset.open) open(link.dataset.open);
+    else skip();
   }
   if (event.target.closest("[data-pick-step]")) pencils().at(-1)?.focus();
   if (event.target.closest("#select-agreed")) {

@@ -186,7 +186,7 @@ def test_open_question_stays_open_until_it_leaves_the_queue(solved, press, clien
     first, second = solved(RIGHT), solved(RIGHT)
     doubtful = solved(WRONG, WRONG, WRONG)
     path = f"/notebooks/{notebook.pk}/review/live/"
-    place = {"question": first.question_id, "then": second.question_id}
+    place = {"question": first.question_id, "skipped": doubtful.question_id}
     assert opened(client.get(path)) == doubtful.question_id
     assert opened(client.get(path, place)) == first.question_id
     press(f"/rounds/{first.rounds.get().pk}/approve/")

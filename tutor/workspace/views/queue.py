@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
@@ -55,12 +55,9 @@ def cancel(request: SignedInRequest, batch_id: int) -> HttpResponse:
 
 
 def _context(request: SignedInRequest, notebook: Notebook) -> dict[str, Any]:
-    """The open question stays open while others arrive. Once it has left the queue, `then` opens."""
     user, queue = request.user, review.queue(request.user, notebook)
     order = list(queue.values_list("pk", flat=True))
-    wanted = [number_in(request.GET, name) for name in ("question", "then")]
-    first = Paginator(order, _A_PAGE).get_page(request.GET.get("page")).start_index() - 1
-    index = next((order.index(pk) for pk in wanted if pk in order), max(0, first))
+    index = _index_to_open(order, request.GET)
     listed = Paginator(order, _A_PAGE).get_page(index // _A_PAGE + 1)
     entries = review.entries(user, list(queue.filter(pk__in=listed.object_list)))
     current = next((entry for entry in entries if entry.question.pk == order[index]), None)
@@ -78,3 +75,14 @@ def _context(request: SignedInRequest, notebook: Notebook) -> dict[str, Any]:
         "progress": review.progress(user, notebook),
         "first_draft": unpublished(notebooks.questions(user).filter(notebook=notebook)).first(),
     }
+
+
+def _index_to_open(order: list[int], query: QueryDict) -> int:
+    """The open question stays open while others arrive. After it comes the most doubtful one that has not
+    been skipped, or else the one that was skipped longest ago."""
+    if (current := number_in(query, "question")) in order:
+        return order.index(current)
+    if "page" in query:
+        return max(0, Paginator(order, _A_PAGE).get_page(query.get("page")).start_index() - 1)
+    turns = {pk: turn for turn, pk in enumerate((query.get("skipped") or "").split(), 1)}
+    return min(range(len(order)), key=lambda index: turns.get(str(order[index]), 0), default=0)
