@@ -29,15 +29,15 @@ def mean_prog(states: Sequence[State]) -> float | None:
 
 
 def mean_vprog(states: Sequence[State]) -> float | None:
-    return rescaled_mean([(vprog(state), tries_to_run(state)) for state in states])
-
-
-def rescaled_mean(runs: Sequence[tuple[float | None, int]]) -> float | None:
-    """The mean vProG, from each run's own vProG and its `tries_to_run`."""
-    if not runs:
+    if not states:
         return None
-    s = min(1.0, _RESCALE_ABOVE_MEAN_R / fmean(tries for _, tries in runs))
-    return _mean([None if score is None else score**s for score, _ in runs])
+    s = scale(fmean(map(tries_to_run, states)))
+    return _mean([vprog(state, s) for state in states])
+
+
+def scale(mean_r: float) -> float:
+    """The s of a report over many runs."""
+    return min(1.0, _RESCALE_ABOVE_MEAN_R / mean_r)
 
 
 def tries_to_run(state: State) -> int:

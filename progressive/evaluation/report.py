@@ -2,9 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from statistics import NormalDist, fmean, stdev
+from statistics import NormalDist, fmean
 
 from progressive import score
 from progressive.cost import Cost
@@ -32,6 +32,7 @@ class Report:
     judge: Judging
     interval: Interval
     prog_interval: Interval | None
+    vprog_interval: Interval | None
     by_round: tuple[float, ...]
     oracle: int
     repaired: int
@@ -61,39 +62,55 @@ def reports_by_judging(outcomes: Iterable[Outcome]) -> list[Report]:
     return [summarise(group) for group in groups if group]
 
 
-def summarise(outcomes: Sequence[Outcome]) -> Report:
-    """Raises `ValueError` unless all were judged alike: retrying until the key matches is not accuracy."""
-    if len({outcome.judging for outcome in outcomes}) != 1:
+def summarise(outcomes: Sequence[Outcome] | Mapping[Outcome, int]) -> Report:
+    """A mapping says how often each occurred.
+
+    Raises `ValueError` unless all were judged alike: retrying until the key matches is not accuracy.
+    """
+    every = list(Counter(outcomes).items())
+    if len({one.judging for one, _ in every}) != 1:
         raise ValueError("A report takes outcomes of one kind of judging.")
-    judging = outcomes[0].judging
-    known = [outcome for outcome in outcomes if outcome.correct is not None]
-    correct = sum(bool(outcome.correct) for outcome in known)
+    judging = every[0][0].judging
+    known = [(one, times) for one, times in every if one.correct is not None]
+
+    def count(holds: Callable[[Outcome], object]) -> int:
+        return sum(times for one, times in known if holds(one))
+
+    total, correct = count(lambda one: True), count(lambda one: one.correct)
     # With no judge only the failed runs have a ProG, and their mean would say nothing.
-    progs = [one.prog for one in outcomes if one.prog is not None and judging is not Judging.NONE]
-    courses = [outcome.by_round for outcome in known if outcome.by_round]
-    cost = Cost.of(outcome.cost for outcome in outcomes)
+    progs = [(one.prog, n) for one, n in every if one.prog is not None and judging is not Judging.NONE]
+    runs = [(one, times) for one, times in every if one.r]
+    s = score.scale(_mean([(one.tries_to_run, times) for one, times in runs]) or 1)
+    vprogs = [(one.vprog**s, times) for one, times in runs if one.vprog is not None]
+    courses = [(one.by_round, times) for one, times in known if one.by_round]
+    failures: Counter[str] = Counter()
+    for one, times in every:
+        for kind in one.failures:
+            failures[kind] += times
+    cost = Cost.of(_multiplied(one.cost, times) for one, times in every)
     return Report(
-        total=len(known),
+        total=total,
         correct=correct,
-        accuracy=correct / len(known) if known else 0.0,
-        mean_prog=fmean(progs) if progs else None,
-        mean_vprog=score.rescaled_mean([(one.vprog, one.tries_to_run) for one in outcomes if one.r]),
+        accuracy=correct / total if total else 0.0,
+        mean_prog=_mean(progs),
+        mean_vprog=_mean(vprogs),
         seconds=cost.seconds,
         judge=judging,
-        interval=wilson_interval(correct, len(known)),
+        interval=wilson_interval(correct, total),
         prog_interval=_mean_interval(progs),
+        vprog_interval=_mean_interval(vprogs),
         by_round=tuple(
-            sum(course[: number + 1][-1] for course in courses) / len(known)
-            for number in range(max(map(len, courses), default=0))
+            sum(times for course, times in courses if course[: number + 1][-1]) / total
+            for number in range(max((len(course) for course, _ in courses), default=0))
         ),
-        oracle=sum(outcome.any_right for outcome in known),
-        repaired=sum(course[-1] and not course[0] for course in courses),
-        spoilt=sum(course[0] and not course[-1] for course in courses),
-        r_and_h_above_1=sum(outcome.r > 1 and outcome.h > 1 for outcome in outcomes),
-        failures=dict(Counter(kind for outcome in outcomes for kind in outcome.failures).most_common()),
-        unmarked=sum(outcome.unmarked for outcome in known),
-        waiting=len(outcomes) - len(known),
-        programs=sum(outcome.programs for outcome in outcomes),
+        oracle=count(lambda one: one.any_right),
+        repaired=sum(times for course, times in courses if course[-1] and not course[0]),
+        spoilt=sum(times for course, times in courses if course[0] and not course[-1]),
+        r_and_h_above_1=sum(times for one, times in every if one.r > 1 and one.h > 1),
+        failures=dict(failures.most_common()),
+        unmarked=count(lambda one: one.unmarked),
+        waiting=sum(times for _, times in every) - total,
+        programs=sum(one.programs * times for one, times in every),
         prompt_tokens=cost.prompt_tokens,
         reply_tokens=cost.reply_tokens,
     )
@@ -117,8 +134,23 @@ def wilson_interval(correct: int, total: int) -> Interval:
     return (centre - half if correct else 0.0, centre + half if correct < total else 1.0)
 
 
-def _mean_interval(scores: Sequence[float]) -> Interval | None:
-    if len(scores) < 2:
+def _multiplied(cost: Cost, times: int) -> Cost:
+    read, written = cost.prompt_tokens, cost.reply_tokens
+    return Cost(read and read * times, written and written * times, cost.seconds * times)
+
+
+def _mean(scores: Sequence[tuple[float, float]]) -> float | None:
+    """Each score comes with its weight."""
+    return fmean([value for value, _ in scores], [weight for _, weight in scores]) if scores else None
+
+
+def _mean_interval(scores: Sequence[tuple[float, float]]) -> Interval | None:
+    """Agresti and Coull's: about two scores of 0 and two of 1 are added, so a few equal ones prove little."""
+    mean = _mean(scores)
+    if mean is None:
         return None
-    half = _Z * stdev(scores) / math.sqrt(len(scores))
-    return (max(0.0, fmean(scores) - half), min(1.0, fmean(scores) + half))
+    padded = [*scores, (0.0, _Z**2 / 2), (1.0, _Z**2 / 2)]
+    size = sum(weight for _, weight in padded)
+    centre = sum(value * weight for value, weight in padded) / size
+    half = _Z * math.sqrt(sum(weight * (value - centre) ** 2 for value, weight in padded)) / size
+    return (max(0.0, min(mean, centre - half)), min(1.0, max(mean, centre + half)))
