@@ -1,13 +1,14 @@
 """The numbers that are written in a program, and the ways in which one can be a copy of a given."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
 from tree_sitter import Node
 
-from progressive.program.syntax import callee_of, numeral_of, parts, text_of, walk
+from progressive.program.syntax import DECLARATIONS, callee_of, field, numeral_of, parts, text_of, walk
 from progressive.solutions.numerals import SCALES, Numeral, decimal_text
 
 _IN_STRING = re.compile(rb"(?<![\w.])\d+(?:\.\d+)?")
@@ -65,6 +66,20 @@ def literals_in(root: Node) -> list[Literal]:
                 )
             )
     return found
+
+
+def without_dead(literals: list[Literal], root: Node) -> list[Literal]:
+    """Leave out those that are only stored in a variable, which the answer does not depend on."""
+    declared = [d for node in parts(root) if node.type in DECLARATIONS for d in parts(node)]
+    mentions = Counter(text_of(node) for node in walk(root) if node.type.endswith("identifier"))
+    for declarator in reversed(declared if mentions["answer"] else declared[:-1]):
+        name = text_of(field(declarator, "name"))
+        if name != "answer" and mentions[name] == 1:
+            mentions.subtract(text_of(node) for node in walk(declarator) if node.type.endswith("identifier"))
+            literals = [
+                lit for lit in literals if not declarator.start_byte <= lit.start < declarator.end_byte
+            ]
+    return literals
 
 
 def forms_of(numeral: Numeral) -> list[Form]:

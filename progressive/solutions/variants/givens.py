@@ -12,8 +12,15 @@ from itertools import combinations
 
 from progressive.marking.words import ORDINALS
 from progressive.program.syntax import normalise, parse
-from progressive.solutions.numerals import Numeral, decimal_text, numerals_in, values_in_words
-from progressive.solutions.variants.copies import Form, Literal, forms_of, list_lengths, literals_in
+from progressive.solutions.numerals import Numeral, counts_in, decimal_text, numerals_in, values_in_words
+from progressive.solutions.variants.copies import (
+    Form,
+    Literal,
+    forms_of,
+    list_lengths,
+    literals_in,
+    without_dead,
+)
 from progressive.solutions.variants.records import CannotVary, Fixed, Source
 
 _MOST_NUMBERS = 40
@@ -41,7 +48,7 @@ _FACT_AFTER = re.compile(
 )
 _FACT_BEFORE = re.compile(
     rf"\b(?:an?|one|1|each|every) {_UNIT} (?:is equal to|is|has|equals|=)(?: about)? $|{_MONTH} (?:has )?$"
-    r"|(?:π|\bpi|\bg) ?(?:=|≈|as|is|to be) ?$",
+    r"|\b(?:1|one) \w+ (?:is equal to|is|has|equals|contains|=) $|(?:π|\bpi|\bg) ?(?:=|≈|as|is|to be) ?$",
     re.IGNORECASE,
 )
 _PATTERN = re.compile(r"\d, ?(?:…|\.\.\.|\\[lc]?dots)|\b(?:sequence|series|pattern|progression)\b")
@@ -73,8 +80,11 @@ def constants_for(question: str) -> set[Fraction]:
     return {value for value, words in _constants().items() if words.search(question)}
 
 
-def read_givens(source: Source) -> list[Given]:
-    """Raises `CannotVary` where the program may hold a number that was worked out from the givens."""
+def read_givens(source: Source) -> tuple[list[Given], set[Fraction]]:
+    """The givens, and the values that the question states and the program may never read.
+
+    Raises `CannotVary` where the program may hold a number that was worked out from the givens.
+    """
     question = source.basis.question
     numerals = numerals_in(question, decimal_comma=source.basis.marking.decimal_comma)
     if len(numerals) > _MOST_NUMBERS:
@@ -96,9 +106,11 @@ def read_givens(source: Source) -> list[Given]:
         ]
         for numeral in numerals
     }
+    live = set(without_dead(literals, root))
+    unread = _unread(question, numerals, {n: live & {lit for lit, _ in copies[n]} for n in numerals}, live)
     copied = {literal for found in copies.values() for literal, _ in found}
     loose = [lit for lit in literals if not (lit in copied or lit.is_technical or lit.value in in_words)]
-    tied = set(_tied(question, numerals, copies, loose, constants))
+    tied = set(_tied(question, numerals, unread, loose, constants))
     elsewhere = _in_other_parts(source)
     lengths = list_lengths(root) | _counts_listed(question)
 
@@ -114,7 +126,7 @@ def read_givens(source: Source) -> list[Given]:
             Fixed.NOTATION: any(_is_notation(twin, question) for twin in twins),
             Fixed.FACT: any(_FACT_AFTER.match(t.after) or _FACT_BEFORE.search(t.before) for t in twins),
             Fixed.ONE: numeral.value in {0, 1},
-            Fixed.UNUSED: all(literal.is_technical for literal in own),
+            Fixed.UNUSED: all(literal.is_technical for literal in own & live),
             Fixed.CONSTANT: any(lit.value in constants | {1} for lit in own) or numeral.value in constants,
             Fixed.REPEATED: len(own) > 1
             or bool(rivals)
@@ -127,7 +139,23 @@ def read_givens(source: Source) -> list[Given]:
         }
         return next((fixed for fixed, applies in tests.items() if applies), None)
 
-    return [Given(n, fixed) if (fixed := reason(n)) else Given(n, None, *copies[n][0]) for n in numerals]
+    givens = [Given(n, fixed) if (fixed := reason(n)) else Given(n, None, *copies[n][0]) for n in numerals]
+    return givens, {numeral.value for numeral in unread}
+
+
+def _unread(
+    question: str, numerals: list[Numeral], own: dict[Numeral, set[Literal]], live: set[Literal]
+) -> list[Numeral]:
+    """Those with more roles in the question than copies in the program, as in "3 are red and the other 3"."""
+    stated = [n for n in numerals if not n.is_label and n.value > 1] + [
+        n for n in counts_in(question) if n.value > 2
+    ]
+    unread = []
+    for numeral in stated:
+        roles = {(twin.unit, twin.after[:6]) for twin in stated if twin.value == numeral.value}
+        if len(own.get(numeral, [lit for lit in live if lit.value == numeral.value])) < len(roles):
+            unread.append(numeral)
+    return unread
 
 
 def _is_notation(numeral: Numeral, question: str) -> bool:
@@ -163,13 +191,12 @@ def _fractions_in(question: str) -> set[Fraction]:
 def _tied(
     question: str,
     numerals: list[Numeral],
-    copies: dict[Numeral, list[tuple[Literal, Form]]],
+    unused: list[Numeral],
     loose: list[Literal],
     constants: set[Fraction],
 ) -> Iterator[Fraction]:
     """The values that another number may depend on, where the program would not keep the two in step."""
     values = {numeral.value for numeral in numerals if not numeral.is_label}
-    unused = [n for n in numerals if not copies[n] and not n.is_label and n.value > 1]
     derived = {n.value for n in unused} | {
         lit.value for lit in loose if lit.is_named or lit.value not in {1, 100}
     }

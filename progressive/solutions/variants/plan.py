@@ -54,11 +54,12 @@ class Plan:
         self.basis, self._execution = basis, basis.execution
         self.program = normalise(basis.program)
         self.wording = read_wording(source.script, basis)
+        givens, self._unused = read_givens(source)
         self.givens = [
             replace(given, fixed=Fixed.WORDING)
             if not given.fixed and given.numeral.value in self.wording.held
             else given
-            for given in read_givens(source)
+            for given in givens
         ]
         check_key(basis)
         wanted = {(setting.start, setting.text): setting for setting in settings.ranges}
@@ -69,7 +70,6 @@ class Plan:
             if not given.fixed and not (setting and setting.fixed):
                 self.choices[numeral.value] = choices_for(numeral, basis.question, setting)
         self._copies = {g.numeral.value: (g.copy, g.form) for g in self.givens if g.copy}
-        self._unused = {g.numeral.value for g in self.givens if g.fixed is Fixed.UNUSED}
         self._percentages = [g.numeral.value for g in self.givens if g.numeral.is_percentage]
         self._compares = bool(_COMPARES.search(basis.question))
         self._pairs = self._ordered_pairs()
@@ -129,7 +129,7 @@ class Plan:
         """A result that is typed in the wording stays, and none passes a number that is never read."""
         if abs(old) in self.wording.held and abs(old) > 2 and old != new:
             return False
-        return all(side(old, unused) == side(new, unused) for unused in self._unused if unused > 1)
+        return all(side(old, unused) == side(new, unused) for unused in self._unused)
 
     def _is_free(self, operation: str, old: Fraction, new: Fraction) -> bool:
         """A rate within a step, such as 25 / 100, need not keep its number of places."""
@@ -146,9 +146,7 @@ class Plan:
         return [
             (a.value, b.value)
             for a, b in combinations(numerals, 2)
-            if a.unit == b.unit
-            or (self._compares and _is_listed(a, b))
-            or {a.value, b.value} & (self._unused - {1})
+            if a.unit == b.unit or (self._compares and _is_listed(a, b)) or {a.value, b.value} & self._unused
         ]
 
     def _read_formula(self) -> tuple[Formula | None, list[Fraction]]:

@@ -54,7 +54,9 @@ def choices_for(numeral: Numeral, question: str, wanted: Range | None = None) ->
     reach = max(nearest_end / 2, 3 * finest)
     low, high = max(value - reach, finest if value < 1 else 1 + finest), value + reach
     words, limits = _LIMITS.get(numeral.unit, _AGES if numeral.unit != "$" else ("", ()))
-    for limit in (1, *(limits if re.search(words, question, re.IGNORECASE) else ())):
+    limits = limits if re.search(words, question, re.IGNORECASE) else ()
+    is_score = re.search(r"\b(?:tests?|exams?|quiz|grades?)\b", question, re.IGNORECASE)
+    for limit in (1, *limits, *([100] if is_score else [])):
         if value < limit:
             high = min(high, limit - finest)
         elif value > limit:

@@ -113,5 +113,9 @@ def _is_new_answer(original: Basis, variant: Basis) -> bool:
     old, new = number_of(original.answer), number_of(variant.answer)
     if old is None or new is None:
         return original.answer != variant.answer or not (original.answer and original.answer.latex)
-    is_percentage = re.search(r"what (?:is the )?per ?cent|percentage", original.question, re.IGNORECASE)
+    is_percentage = re.search(
+        r"what (?:is the )?per ?cent|percentage|(?s:^[^$£€]*%[^$£€]*what (?:is|was) the)",
+        original.question,
+        re.IGNORECASE,
+    )
     return new not in {old, Fraction(1)} and not (is_percentage and old <= 100 < new)

@@ -106,6 +106,32 @@ def test_what_is_whole_and_positive_inside_a_step_stays_so():
         assert (total - gone) % people == 0
 
 
+@pytest.mark.parametrize(
+    ("others", "formula"),
+    [
+        ("4", "4 * 17 + 4 * 23"),
+        ("4", "red * 17 + (cages - red) * 23"),
+        ("four", "red * 17 + (cages - red) * 23"),
+    ],
+)
+def test_a_total_that_the_question_also_breaks_down_stays(others, formula):
+    question = f"Of 8 cages, 4 of them hold 17 mice and the other {others} have 23 rats. Count all."
+    for variant in variants(source_of(question, f"const cages = 8, red = 4;\nconst answer = {formula};")):
+        assert variant.text.startswith("Of 8 cages, 4 of them")
+
+
+@pytest.mark.parametrize(
+    ("question", "formula"),
+    [
+        ("A battery lost 9% an hour for 7 hours, and had 28% left. What was the charge?", "9 * 7 + 28"),
+        ("He scored 100 on a test, and 14 less on the next. Find that score.", "100 - 14"),
+    ],
+)
+def test_a_percentage_or_a_score_stays_within_a_hundred(question, formula):
+    for variant in variants(source_of(question, f"const answer = {formula};"), count=8):
+        assert max(numbers(f"{variant.text} {variant.key}")) <= 100
+
+
 def test_ranges_are_kept_even_far_from_the_original():
     ranges = (Range(6, "84", "1000", "2000"), Range(22, "6", fixed=True))
     for variant in variants(source_of(SWEETS, SHARING), *ranges):
@@ -137,6 +163,7 @@ def test_a_decimal_comma_is_read_and_written():
             "0.75 * 16",
             {"0.75": "tied", "1": "notation", "4": "notation"},
         ),
+        ("If 1 crate has 48 jars, count 9 crates.", "48 * 9", {"1": "one", "48": "fact"}),
         ("Find 17^3.", "17 ** 3", {"3": "notation"}),
         ("Find 17 ÷ 9 to 3 decimal places.", "round(17 / 9, 3)", {"3": "notation"}),
         (
