@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from notebooks_app.models import Question
 from notebooks_app.models.solution import Approval
+from notebooks_app.parts import parts_of, refers_back
 from notebooks_app.solutions.selectors import solution_of, verified_version
 from progressive.solutions.variants import CannotVary, Part, Source, Variant, make_variant
 
@@ -24,10 +25,13 @@ def variant_of(question: Question, seed: str) -> Variant | None:
 def source_of(question: Question, approval: Approval) -> Source:
     later: tuple[Part, ...] = ()
     if question.group:
-        parts = Question.objects.filter(group=question.group, notebook=question.notebook_id, deleted=None)
+        parts = parts_of(question).filter(deleted=None, position__gt=question.position)
         later = tuple(
-            Part(part.text, solution.program if (solution := solution_of(part)) else "")
-            for part in parts.filter(part__gt=question.part).select_related("solution")
+            Part(
+                part.text,
+                solution.program if (solution := solution_of(part)) else "",
+                refers_back(part.own_text),
+            )
+            for part in parts.select_related("solution")
         )
-    has_figures, is_part = bool(question.figures), bool(question.part)
-    return Source(approval.basis, approval.script, has_figures, is_part, question.stem, later)
+    return Source(approval.basis, approval.script, bool(question.figures), question.stem, later)

@@ -87,8 +87,16 @@ def gives_away(text: str, basis: Basis) -> bool:
         latex = (basis.answer.latex or basis.answer.text) if basis.answer else ""
         whole = re.search(rf"(?<![\w.^]){re.escape(latex)}(?![\w.^])", text)
         return bool(whole) and latex not in basis.question
-    fraction = rf"\frac{{{abs(answer.numerator)}}}{{{answer.denominator}}}"
-    return fraction in text or any(_is_near(number, abs(answer)) for number in numbers - givens)
+    parts = re.findall(r"\\frac\{(\d{1,400})\}\{([1-9]\d{0,400})\}", text)
+    fractions = {Fraction(int(above), int(below)) for above, below in parts}
+    if _asks_percentage(basis) and abs(answer) / 100 in fractions | (numbers - givens):
+        return True
+    in_lowest_terms = (str(abs(answer.numerator)), str(answer.denominator))
+    return in_lowest_terms in parts or any(_is_near(number, abs(answer)) for number in numbers - givens)
+
+
+def _asks_percentage(basis: Basis) -> bool:
+    return bool(re.search(r"what per ?cent|percentage|as a per ?cent", basis.question, re.IGNORECASE))
 
 
 def _is_near(number: Fraction, answer: Fraction) -> bool:
@@ -101,6 +109,8 @@ def _is_answer(value: Value | None, basis: Basis) -> bool:
     assert basis.execution is not None
     number, answer = number_of(value), number_of(basis.answer)
     if number is not None and answer is not None and (_is_near(number, answer) or round(number) == answer):
+        return True
+    if number is not None and number * 100 == answer and _asks_percentage(basis):
         return True
     return value in (basis.answer, basis.execution.answer)
 

@@ -53,11 +53,6 @@ _FACT_BEFORE = re.compile(
 )
 _PATTERN = re.compile(r"\d, ?(?:…|\.\.\.|\\[lc]?dots)|\b(?:sequence|series|pattern|progression)\b")
 _SHAPE = re.compile(r"triang|trapez|parallelogram|rhombus|\bcone\b|pyramid", re.IGNORECASE)
-_OTHER_PART = re.compile(
-    r"\bparts? \(?[a-h]\b|\b(?:in|from|to|of) \([a-hi]+\)|\byour (?:answers?|results?) (?:to|from|in|for)\b"
-    r"|\b(?:hence|previous|above)\b|\b(?:use|using) your\b",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -242,21 +237,15 @@ def _counts_listed(question: str) -> set[int]:
 
 
 def _in_other_parts(source: Source) -> set[Fraction]:
-    """The numbers that a later part needs. Raises `CannotVary` where parts build on one another."""
+    """The numbers that a later part needs. Raises `CannotVary` where one builds on this part."""
     comma = source.basis.marking.decimal_comma
-    if source.is_part:
-        own_text = source.basis.question.removeprefix(source.stem)
-        if _OTHER_PART.search(own_text):
-            raise CannotVary("This part builds on another part, so its numbers must stay as they are.")
     needed = set()
     for part in source.later_parts:
         numerals, literals = (
             numerals_in(part.text, decimal_comma=comma),
             literals_in(parse(normalise(part.program))),
         )
-        if _OTHER_PART.search(part.text.removeprefix(source.stem)) or _unexplained(
-            part.text, numerals, literals
-        ):
+        if part.refers_back or _unexplained(part.text, numerals, literals):
             raise CannotVary("A later part builds on this one, so its numbers must stay as they are.")
         needed |= {numeral.value for numeral in numerals} | {literal.value for literal in literals}
     return needed

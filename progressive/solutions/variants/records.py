@@ -35,6 +35,7 @@ class Part:
 
     text: str
     program: str = ""
+    refers_back: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,6 @@ class Source:
     basis: Basis
     script: Script
     has_figures: bool = False
-    is_part: bool = False
     stem: str = ""
     later_parts: tuple[Part, ...] = ()
 

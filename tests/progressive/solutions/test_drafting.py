@@ -103,6 +103,12 @@ def test_no_hint_shows_a_step_that_already_has_the_answer(program, answer):
     assert answer not in " ".join(worked("Use 9, 7, 2 and 200.", program).hints)
 
 
+def test_no_hint_shows_the_share_that_a_percentage_is():
+    program = "const left = 40 - 30;\nconst share = left / 40;\nconst answer = share * 100;"
+    hints = " ".join(worked("Of 40 pupils, 30 go. What percentage stay?", program).hints)
+    assert ("10" in hints, "0.25" in hints, "frac" in hints) == (True, False, False)
+
+
 def test_a_long_program_gets_a_short_ladder():
     lines = [f"const {'v' * (n + 1)} = {'v' * n or 5} + 5;" for n in range(60)]
     solution = worked("Add 5 again and again.", "\n".join([*lines, f"const answer = {'v' * 60};"]))

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from notebooks_app.actions.questions import add_question, edit_question
+from notebooks_app.actions.questions import add_question, add_questions, edit_question
 from notebooks_app.drafts import Draft
 from notebooks_app.models import Question, SolutionVersion
 from notebooks_app.solutions.selectors import verified_version
@@ -176,3 +176,15 @@ def test_a_teacher_previews_sets_ranges_and_turns_variants_on(editor, client, te
 
     published(teacher, fresh(question), "const answer = 7 * 6;")
     assert variant_of(fresh(question), "a") is None
+
+
+@pytest.mark.parametrize(
+    ("later", "varies"), [("Find the cost of 4 pens.", True), ("Hence find the change.", False)]
+)
+def test_a_part_keeps_its_stem_and_stays_if_a_later_part_builds_on_it(teacher, notebook, later, varies):
+    stem = "A pen costs 35 cents."
+    drafts = [Draft("Find the cost of 9 pens.", stem=stem, part="a"), Draft(later, stem=stem, part="b")]
+    first, _ = add_questions(notebook, drafts)
+    published(teacher, first, "const answer = 35 * 9;", variants=True)
+    variant = variant_of(fresh(first), "a")
+    assert (variant is not None and variant.text.startswith(stem) and variant.text != first.text) == varies
