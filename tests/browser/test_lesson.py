@@ -171,7 +171,7 @@ def test_whole_lesson(page, device, provider, installation):
     ben.get_by_label("What looks wrong?").first.fill("I think it is 4/5")
     button(ben, "Tell my teacher").first.click()
     expect(teacher.locator(".topbar .count")).to_contain_text("1")
-    follow(teacher, "To check")
+    follow(teacher, re.compile("^To check"))
     follow(teacher, "Check the key")
     teacher.get_by_label("Corrected key").fill("0.8")
     button(teacher, "Correct the key").click()

@@ -70,6 +70,7 @@ def test_each_skipped_row_has_its_place_and_reason():
     [
         ("\n", "empty"),
         ("Name\n", "No names"),
+        ("Student ID\n1001", "No column has the heading"),
         (b"%PDF-1.7 words", "Save it as CSV"),
         (b"PK\x03\x04 cut short", "damaged"),
         ("Ana, Ben, Cy", "one name on each line"),
@@ -103,7 +104,7 @@ def test_namesakes_both_join_and_neither_joins_again(upload, ana):
 
 def test_ids_tell_namesakes_from_repeated_rows(upload, classroom):
     assert upload("Name,ID\nAna Silva,007\nAna Silva,8\nAna Silva,007") == ["new", "new", "repeated"]
-    assert upload("Name,ID\nAna Silva,9\nAna Silva,7") == ["new", "present"]
+    assert upload("Name,ID\nAna Silva,9\nAna Silva,7.0") == ["new", "present"]
 
 
 def test_own_student_keeps_one_account_across_classes(upload, teacher, ana):

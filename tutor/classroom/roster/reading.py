@@ -138,6 +138,8 @@ def _joined(first: str, last: str) -> str:
 
 
 def _read_bare_names(sheet: Grid, roster: Roster) -> None:
+    if _columns(sheet.rows[0]):
+        raise Refusal(_("No column has the heading “Name”. Put that above the names."))
     wordy = [(row, [cell.text for cell in row.cells.values() if _is_name(cell.text)]) for row in sheet.rows]
     for row, cells in wordy:
         if len(cells) > 2:
@@ -164,7 +166,7 @@ def _first_name_first(name: str) -> str:
 
 
 def _add(roster: Roster, row: Row, name: str, school_id: str = "", username: str = "") -> None:
-    name = names.tidy(name)
+    name, school_id = names.tidy(name), re.sub(r"^(\d+)[.,]0+$", r"\1", school_id)
     spoilt = {
         cell.text for cell in row.cells.values() if cell.kind in {Kind.CUT, Kind.ERROR, Kind.UNCALCULATED}
     }
