@@ -2,8 +2,8 @@
 
     python -m benchmarks.importing
 
-Each time is the whole command: starting, reading, checking every key and storing. The keys are of eight kinds,
-and no two are alike. The data folder has been set up by an import of one question, which is timed for
+Each time is the whole command: starting, reading, checking every key and storing. The keys are of eight
+kinds, and no two are alike. The data folder has been set up by an import of one question, which is timed for
 comparison. Each figure is the median of three imports into new notebooks.
 """
 
@@ -63,9 +63,7 @@ def main() -> None:
         for name, data in files.items():
             (file := Path(folder, name)).write_bytes(data)
             slowest = max(slowest, seconds := seconds_to_import(file, count))
-            print(
-                f"{count:,} questions, {file.suffix}: {seconds:.1f} s, {seconds / base:.1f} times one question"
-            )
+            print(f"{count:,} questions, {file.suffix}: {seconds:.1f} s, {seconds / base:.1f} times that")
     if slowest >= _MOST_SECONDS:
         sys.exit(f"The target is under {_MOST_SECONDS} s.")
 

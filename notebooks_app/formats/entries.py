@@ -108,6 +108,9 @@ class Entry:
         return tuple(kept)
 
     def _marking(self) -> MarkingSettings:
+        rounding = self.decimal_places or self.significant_figures or self.tolerance
+        if not (rounding or self.unit or self.form or any(self.other_answers)):
+            return DEFAULTS
         others = list(dict.fromkeys(filter(None, map(str.strip, self.other_answers))))
         if len(others) > _MOST_OTHER_ANSWERS:
             self.warnings.append(_("Only the first %s other answers were kept.") % _MOST_OTHER_ANSWERS)

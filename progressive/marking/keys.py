@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from progressive.marking.marker import SECONDS
@@ -9,7 +10,12 @@ from progressive.marking.verdicts import Unreadable
 from progressive.sandbox import SandboxError, shared_sandbox, unmetered
 
 _BATCH = 250
-_PLAIN_INTEGER = re.compile(r"-?[1-9]\d{0,99}|0", re.ASCII)
+_WHOLE = r"[1-9]\d{0,29}"
+_NUMBER = rf"(?:0|{_WHOLE})(?:\.\d{{1,30}})?"
+# The commonest keys need no worker. A property test holds this to what the worker says.
+_PLAIN = re.compile(
+    rf"(?:[xy] = )?-?(?:{_NUMBER}|{_WHOLE}/{_WHOLE})|[£$€]{_NUMBER}|{_NUMBER}(?:%| [ck]?m| k?g)", re.ASCII
+)
 
 
 class Key(NamedTuple):
@@ -20,11 +26,15 @@ class Key(NamedTuple):
 
 def unreadable_keys(keys: Iterable[Key]) -> dict[Key, str]:
     """The keys that `read_answer` would not read, each with the reason."""
-    doubtful = [key for key in dict.fromkeys(keys) if not _PLAIN_INTEGER.fullmatch(key.text)]
-    problems: dict[Key, str] = {}
-    for start in range(0, len(doubtful), _BATCH):
-        problems |= _ask_worker(doubtful[start : start + _BATCH])
-    return problems
+    doubtful = [key for key in dict.fromkeys(keys) if not _is_plain(key)]
+    batches = [doubtful[start : start + _BATCH] for start in range(0, len(doubtful), _BATCH)]
+    # A second worker pays for its start only on a long file.
+    with ThreadPoolExecutor(2 if len(batches) > 8 else 1) as threads:
+        return {key: problem for found in threads.map(_ask_worker, batches) for key, problem in found.items()}
+
+
+def _is_plain(key: Key) -> bool:
+    return bool(_PLAIN.fullmatch(key.text)) and not (key.decimal_comma and "." in key.text)
 
 
 def _ask_worker(keys: list[Key]) -> dict[Key, str]:

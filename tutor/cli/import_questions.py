@@ -1,3 +1,4 @@
+import gc
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -30,6 +31,8 @@ def import_questions(
             data = stream.read(UPLOAD_BYTES + 1)
     except OSError as error:
         raise typer.TyperException(f"Cannot read {file}: {error.strerror}.") from error
+    # A long file makes very many objects and next to no garbage, so looking for some only costs time.
+    gc.set_threshold(200_000)
     open_site()
     from notebooks_app.actions.imports import NAME_CHARS
     from notebooks_app.formats.source import Source

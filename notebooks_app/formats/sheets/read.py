@@ -58,6 +58,7 @@ class _Sheet:
     def __init__(self, grid: Grid, layout: Layout, reading: Reading, *, is_alone: bool) -> None:
         self.layout, self._grid, self._reading = layout, grid, reading
         self._name = "" if is_alone else _("Sheet “%s”") % grid.name
+        self._place = _("Row %(row)s") if is_alone else _("%(sheet)s, row %(row)s")
         self._columns = {Role(column.role): column.index for column in reversed(layout.columns)}
         self._columns.pop(Role.NONE, None)
         self._tags = [column.index for column in layout.columns if column.role == Role.TAGS]
@@ -132,13 +133,13 @@ class _Sheet:
         return is_lone and not re.search(r"\?|\.$|\d ?[-+×÷*=] ?\d", next(iter(row.cells.values())).text)
 
     def _where(self, row: Row) -> str:
-        if self._name:
-            return _("%(sheet)s, row %(row)s") % {"sheet": self._name, "row": row.number}
-        return _("Row %s") % row.number
+        return self._place % {"sheet": self._name, "row": row.number}
 
     def _label(self, row: Row) -> str:
         """Its number and its part, as in "3 a", " b" or "4 "."""
         number, part = (row.text(self._columns.get(role)) for role in (Role.NUMBER, Role.PART))
+        if not (number or part):
+            return " "
         if match := columns.NUMBER.fullmatch(number):
             number, part = match[1], part or ".".join(filter(None, match.groups()[1:]))
         elif not part and re.fullmatch(r"\(?[a-z][.)]?", number):

@@ -2,12 +2,14 @@ import io
 import zipfile
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from notebooks_app.formats.keys import respell
 from notebooks_app.refusal import Refusal
 from progressive import limits
 from progressive.marking import MarkingSettings, Verdict, mark, read_answer
-from progressive.marking.keys import Key, unreadable_keys
+from progressive.marking.keys import _PLAIN, Key, find_problems, unreadable_keys
 from tests.teachers_files import pairs, picture, read, workbook, worksheet, zipped
 
 OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500)
@@ -84,6 +86,13 @@ def test_json_lines_keep_every_digit_and_report_bad_lines():
     assert pairs(reading) == [("Find 2^70.", "1180591620717411303424"), ("Halve 9.", "4.50")]
     assert [each.where for each in reading.skipped] == ["Line 4", "Line 5", "Line 6"]
     assert (reading.items[0].draft.tags, "level, solution" in reading.notes[0]) == (("powers",), True)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.from_regex(_PLAIN, fullmatch=True), st.booleans(), st.booleans())
+def test_plain_key_that_skips_the_worker_is_one_that_it_reads(text, comma, has_unit):
+    key = Key(text, comma and "." not in text, has_unit)
+    assert unreadable_keys([key]) == find_problems([key])
 
 
 def test_keys_checked_together_read_as_they_do_alone():
