@@ -33,6 +33,7 @@ INSTALLED_APPS = [
     "tutor.jobs",
     "tutor.language_models",
     "tutor.pages",
+    "tutor.scores",
     "tutor.solutions",
     "tutor.workspace",
 ]

@@ -11,5 +11,6 @@ urlpatterns = [
     path("", include("tutor.solutions.urls")),
     path("settings/models/", include("tutor.language_models.urls")),
     path("failures/", include("tutor.finetuning.urls")),
+    path("scores/", include("tutor.scores.urls")),
     path("healthz", views.healthz, name="healthz"),
 ]

@@ -11,6 +11,7 @@ _SECTIONS = {
     "classroom": "classes",
     "finetuning": "failures",
     "language_models": "settings",
+    "scores": "scores",
 }
 
 
@@ -32,6 +33,7 @@ def navigation(request: HttpRequest) -> dict[str, list[Link]]:
         labels = {
             "workspace": _("Workspace"),
             "classes": _("Classes"),
+            "scores": _("Scores"),
             "failures": _("Failures"),
             "settings": _("Settings"),
         }

@@ -1,0 +1,1 @@
+"""The scores page, and comparisons of set-ups. `progressive.evaluation` gives their figures."""

@@ -1,0 +1,1 @@
+"""Compare: one notebook's questions under several set-ups, side by side."""
