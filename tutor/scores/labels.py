@@ -3,10 +3,12 @@
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
+from progressive.evaluation.measure import Method
 from progressive.evaluation.outcome import WRONG_ANSWER, Judging
 from progressive.loop import FeedbackMode
 from progressive.program.execution import ErrorKind
 from progressive.ranking.rankers import RANKERS
+from progressive.setups import SETUPS
 from tutor.workspace.statuses import FAULTS
 
 NOTHING = "–"
@@ -27,6 +29,13 @@ def setup_name(name: str) -> str:
     if name in RANKERS:
         return _("Ranker: %s") % name
     return {"direct": _("Direct answer"), "quick": _("Quick"), "thorough": _("Thorough")}.get(name, name)
+
+
+def method_name(method: Method) -> str:
+    name, usual = setup_name(method.name), SETUPS.get(method.name)
+    if usual is None or usual.samples == method.rules.samples:
+        return name
+    return _("%(name)s (%(count)s programs)") % {"name": name, "count": method.rules.samples}
 
 
 def setup_help(name: str) -> str:

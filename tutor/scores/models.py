@@ -90,7 +90,7 @@ class Comparison(models.Model):
     notebook = models.ForeignKey(Notebook, models.CASCADE, related_name="comparisons")
     started_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
-    setups = models.JSONField(help_text="The others are measured against the first.")
+    setups = models.JSONField()
     size = models.PositiveIntegerField(help_text="The number of its questions.")
     # Frozen with the first trial, so that one which paused on a wrong setting can go on after the fix.
     model = models.CharField(max_length=500, blank=True)

@@ -72,7 +72,11 @@ class Sheet:
             for name, number in line.numbers.items():
                 interval = number.interval if number.value is not None else None
                 values += [number.value, *((interval or (None, None)) if name in ranged else ())]
-            yield [line.label, *(None if value is None else round(value, _PLACES) for value in values)]
+            yield [line.label, *map(rounded, values)]
+
+
+def rounded(value: float | None) -> float | None:
+    return None if value is None else round(value, _PLACES)
 
 
 def accuracy(tally: Tally) -> Number:

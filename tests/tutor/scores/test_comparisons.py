@@ -46,6 +46,7 @@ def test_setups_stand_side_by_side_and_leave_no_runs(ask, start, model, do_jobs,
     assert (direct["Questions"], direct["Right"], quick["Right"], quick["ProG"]) == ("3", "1", "2", "")
     assert (quick["Difference from Direct answer"], quick["Questions gained"]) == ("0.3333", "1")
     assert (quick["Tokens read"], quick["Judge"]) == ("11.0", "No judge")
+    assert table(f"{path}summary.csv", against=1)["Direct answer"]["Difference from Quick"] == "-0.3333"
     assert len(model.requests) == 6
     assert not any("42" in request["messages"][-1]["content"] for request in model.requests)
     assert (Run.objects.count(), Failure.objects.count(), Job.objects.count()) == (0, 0, 0)
@@ -68,6 +69,15 @@ def test_key_as_judge_gives_further_rounds_and_a_prog(ask, start, model, do_jobs
     }
     assert [row["Quick"] for row in table(f"{path}rounds.csv").values()] == ["0.0", "1.0"]
     assert "That is help" in client.get(path).text
+
+
+def test_ranker_chooses_among_as_many_programs_as_were_asked_for(ask, start, model, do_jobs, table):
+    ask()
+    model.script(WRONG, WRONG, RIGHT, RIGHT)
+    path = start(usual=["quick"], rankers=["vote"], samples=3)
+    do_jobs()
+    vote = table(f"{path}summary.csv")["Ranker: vote (3 programs)"]
+    assert (vote["Right"], vote["Questions gained"], len(model.requests)) == ("1", "1", 4)
 
 
 def test_outage_pauses_and_is_no_wrong_answer(ask, start, model, do_jobs, press, table, client):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from notebooks_app.formats.tables import Cell
-from progressive.evaluation.outcome import Outcome
+from progressive.evaluation.outcome import Judging
 from progressive.evaluation.report import Difference, difference
 from tutor.scores import labels, overview, sheets
 from tutor.scores.charts import Chart, bar_chart
@@ -19,7 +19,7 @@ from tutor.scores.tallies import Tally, tallies
 
 @dataclass(frozen=True)
 class Column:
-    """One set-up. `against` compares it with the first."""
+    """One set-up. `against` compares it with the baseline."""
 
     name: str
     tally: Tally
@@ -38,9 +38,12 @@ class Column:
 
 
 class Results:
-    def __init__(self, comparison: Comparison) -> None:
+    """`baseline` is the place of the set-up that the others are measured against."""
+
+    def __init__(self, comparison: Comparison, baseline: int = 0) -> None:
         self.comparison = comparison
-        self.names = [labels.setup_name(method.name) for method in comparison.methods]
+        self.names = [labels.method_name(method) for method in comparison.methods]
+        self.baseline = baseline = baseline if baseline < len(self.names) else 0
         trials = selectors.counted_trials(comparison)
         found, outcomes = tallies(trials, "setup", costs=True), defaultdict(list)
         rows = list(trials.order_by("question").values_list("setup", "pattern"))
@@ -48,9 +51,17 @@ class Results:
         for setup, pattern in rows:
             outcomes[setup].append(patterns[pattern].record)
         self.columns = [
-            Column(name, found[setup,], difference(outcomes[setup], outcomes[0]) if setup else None)
+            Column(
+                name,
+                found[setup,],
+                None if setup == baseline else difference(outcomes[setup], outcomes[baseline]),
+            )
             for setup, name in enumerate(self.names if found else [])
         ]
+
+    @property
+    def baseline_name(self) -> str:
+        return self.names[self.baseline]
 
     @property
     def count(self) -> int:
@@ -91,14 +102,19 @@ class Results:
             for trial in question.trials.all():
                 outcome, version = trial.pattern.record, question.version
                 # With no judge only a run that failed has a ProG.
-                prog = None if outcome.judging == "none" else outcome.prog
+                prog = None if outcome.judging is Judging.NONE else outcome.prog
                 yield [
                     *(question.number, version.text, version.key, self.names[trial.setup], trial.answer),
-                    *(verdict_on(trial).text, len(outcome.by_round), _rounded(prog), _rounded(outcome.vprog)),
+                    *(
+                        verdict_on(trial).text,
+                        len(outcome.by_round),
+                        sheets.rounded(prog),
+                        sheets.rounded(outcome.vprog),
+                    ),
                     *(
                         trial.prompt_tokens,
                         trial.reply_tokens,
-                        _rounded(trial.seconds),
+                        sheets.rounded(trial.seconds),
                         self.comparison.model,
                     ),
                     _("yes") if vars(question)["key_changed"] else "",
@@ -113,7 +129,7 @@ class Results:
             _("Questions"): Number(tally.report.total),
             _("Right"): Number(tally.report.correct),
             right: sheets.accuracy(tally),
-            _("Difference from %s") % self.names[0]: column.gain,
+            _("Difference from %s") % self.baseline_name: column.gain,
             _("Questions gained"): Number(against.gained if against else None),
             _("Questions lost"): Number(against.lost if against else None),
             _("Right in any program or round"): Number(tally.report.oracle),
@@ -139,7 +155,7 @@ class Verdict:
 
 
 def verdict_on(trial: Trial) -> Verdict:
-    outcome: Outcome = trial.pattern.record
+    outcome = trial.pattern.record
     rounds = len(outcome.by_round)
     if outcome.correct:
         return Verdict(_("Right"), "solved", _("in round %s") % rounds if rounds > 1 else "")
@@ -148,7 +164,3 @@ def verdict_on(trial: Trial) -> Verdict:
     if trial.answer or not outcome.failures:
         return Verdict(_("Wrong"), "failed")
     return Verdict(_("No answer"), "failed", labels.failure_name(outcome.failures[-1]))
-
-
-def _rounded(value: float | None) -> float | None:
-    return None if value is None else round(value, 4)

@@ -36,7 +36,7 @@ def start(request: SignedInRequest) -> HttpResponse:
             form.add_error(None, str(refusal))
     listed = Paginator(selectors.comparisons(request.user), 10).get_page(request.GET.get("page"))
     earlier = [
-        (each, [labels.setup_name(method.name) for method in each.methods], labels.judging_name(each.judging))
+        (each, [labels.method_name(method) for method in each.methods], labels.judging_name(each.judging))
         for each in listed
     ]
     return render(request, "scores/compare.html", {"form": form, "page": listed, "earlier": earlier})
@@ -52,7 +52,7 @@ def live_part(request: SignedInRequest, comparison_id: int) -> HttpResponse:
 
 def download(request: SignedInRequest, comparison_id: int, table: str) -> HttpResponse:
     comparison = _found(request, comparison_id)
-    results = Results(comparison)
+    results = Results(comparison, number_in(request.GET, "against"))
     if table == "questions":
         rows, title = results.questions(), _("Question by question")
     elif table in CHARTS:
@@ -93,7 +93,7 @@ def _found(request: SignedInRequest, comparison_id: int) -> Comparison:
 
 
 def _context(request: SignedInRequest, comparison: Comparison) -> dict[str, Any]:
-    results, finished = Results(comparison), selectors.finished(comparison)
+    results, finished = Results(comparison, number_in(request.GET, "against")), selectors.finished(comparison)
     differing = request.GET.get("show") == "differing"
     questions = selectors.differing(comparison) if differing else finished
     listed = Paginator(selectors.with_trials(questions), _A_PAGE).get_page(request.GET.get("page"))
@@ -106,6 +106,10 @@ def _context(request: SignedInRequest, comparison: Comparison) -> dict[str, Any]
         "charts": {name: chart(results) for name, chart in CHARTS.items()},
         "left_out": finished.filter(key_changed("version")).count(),
         "differing": differing,
+        "file_query": f"?against={results.baseline}",
         "page": listed,
-        "questions": [(each, [(trial, verdict_on(trial)) for trial in each.trials.all()]) for each in listed],
+        "questions": [
+            (each, [(results.names[trial.setup], trial, verdict_on(trial)) for trial in each.trials.all()])
+            for each in listed
+        ],
     }

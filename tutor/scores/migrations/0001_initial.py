@@ -39,7 +39,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created", models.DateTimeField(auto_now_add=True)),
-                ("setups", models.JSONField(help_text="The others are measured against the first.")),
+                ("setups", models.JSONField()),
                 ("size", models.PositiveIntegerField(help_text="The number of its questions.")),
                 ("model", models.CharField(blank=True, max_length=500)),
                 ("engine", models.CharField(blank=True, max_length=500)),
