@@ -5,6 +5,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from notebooks_app import selectors as notebooks
+from notebooks_app.models import Notebook
 from progressive.evaluation.outcome import Judging
 from tutor.accounts.models import User
 from tutor.scores import labels, selectors
@@ -15,7 +16,7 @@ _UNKNOWN = {"invalid_choice": _("That choice is no longer there, so it was not a
 
 class FilterForm(forms.Form):
     model = forms.ChoiceField(label=_("Model"), required=False, error_messages=_UNKNOWN)
-    notebook = forms.ModelChoiceField(
+    notebook: "forms.ModelChoiceField[Notebook]" = forms.ModelChoiceField(
         None, label=_("Notebook"), required=False, empty_label=_("All notebooks"), error_messages=_UNKNOWN
     )
     topic = forms.ChoiceField(label=_("Topic"), required=False, error_messages=_UNKNOWN)
