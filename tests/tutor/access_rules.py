@@ -20,6 +20,7 @@ _NAMES = {
     Rule.ANY_TEACHER: """
         workspace deleted add-notebook preview-question failures download-failures settings set-wait
         set-effort model-badge import classes add-class waiting-count assign pick-questions
+        scores scores-counting download-scores comparisons
     """,
     Rule.ADMINISTRATOR: """
         teachers make-reset-link withdraw-invitation model-settings model-status stop-model-test
@@ -34,6 +35,9 @@ _NAMES = {
 
         export question-numbers print share unshare copy-notebook
         import-preview import-confirm import-cancel import-image
+
+        comparison comparison-part download-comparison pause-comparison resume-comparison cancel-comparison
+        delete-comparison
 
         solution save-solution write-solution publish-solution withdraw-solution solution-history
         restore-solution variants variant-samples

@@ -26,6 +26,7 @@ from tutor.classroom.actions.classes import add_class
 from tutor.classroom.models import Work
 from tutor.finetuning.models import Failure
 from tutor.importing.actions import keep_upload
+from tutor.scores.models import Comparison
 from tutor.workspace.models import Batch, Explanation
 
 LET_IN, REFUSED, HIDDEN = "let in", 403, 404
@@ -106,6 +107,9 @@ def paths(press, model, teacher, question, item, people):
             notebook=question.notebook, started_by=teacher, rules={}, total=0
         ).pk,
         "upload_id": keep_upload(teacher, Source("quiz.xml", moodle_with_image(question))).pk,
+        "comparison_id": Comparison.objects.create(notebook=question.notebook, setups=[], size=0).pk,
+        "chart": "models",
+        "table": "questions",
         "place": 1,
         "purpose": "solving",
         "number": 1,
