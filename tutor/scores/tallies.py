@@ -51,7 +51,7 @@ class Tally:
 
     @cached_property
     def report(self) -> Report:
-        return summarise(self.outcomes)
+        return summarise(list(self.outcomes.elements()))
 
     @property
     def mean_seconds(self) -> float:
