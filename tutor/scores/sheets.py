@@ -89,7 +89,7 @@ def prog(tally: Tally) -> Number:
 
 
 def vprog(tally: Tally) -> Number:
-    return Number(tally.report.mean_vprog, score)
+    return Number(tally.report.mean_vprog, score, tally.report.vprog_interval)
 
 
 def seconds(tally: Tally) -> Number:

@@ -51,7 +51,7 @@ class Tally:
 
     @cached_property
     def report(self) -> Report:
-        return summarise(list(self.outcomes.elements()))
+        return summarise(self.outcomes)
 
     @property
     def mean_seconds(self) -> float:
