@@ -71,6 +71,8 @@ def _starts_afresh(tokens: list[Token], index: int) -> bool:
         return token.spelt
     if token.sort is not Sort.OPEN or before.end == token.start:
         return False
+    if before.measures:
+        return True
     depth = 0
     for ahead in range(index, min(index + 60, len(tokens))):
         depth += (tokens[ahead].sort is Sort.OPEN) - (tokens[ahead].sort is Sort.CLOSE)

@@ -8,17 +8,17 @@ from fractions import Fraction
 
 from progressive.calculations.chains import Chain, Link, find_chains
 from progressive.calculations.expressions import Expression, Reading, Undecided, close, parse, value_of
-from progressive.calculations.measures import PERCENT
+from progressive.calculations.idioms import is_claim
 from progressive.calculations.tokens import Sort, Token
-from progressive.calculations.truth import ORDERS, Judged, differences, judge
-from progressive.marking.words import word_set
+from progressive.calculations.truth import Judged, differences, judge
 
 _REACH = 200  # characters of context on each side
 _SENTENCE_END = re.compile(r"[.!?](?=\s|$)|\n")
-_LEADS = word_set("so since because as then and but that thus therefore hence know remember")
-_COMPARES = word_set("more less fewer times than of greater smaller bigger larger away short too over out")
 _ROUNDING = re.compile(
     r"\bround|\bnearest|\bapprox|\bestimat|\b[ds]\.? ?[pf]\b|\bdecimal place|\bsignificant", re.I
+)
+_HAS_REST = re.compile(
+    r" (?:full|whole|complete)\b| and \(?\d+/|.{0,40}\b(?:with \d+.{0,20} left|left over|remainder)"
 )
 _REWRITES = re.compile(
     r"expand|expans|simplif|factori[sz]|\bfactors? to|identity|multipl\w+ out|like terms", re.I
@@ -82,8 +82,8 @@ def judged_links(text: str, chain: Chain) -> Iterator[tuple[Link, Judged]]:
         before, after = sentence_around(text, link.left.start, link.right.end)
         if left.letters or right.letters:
             judged = _judge_algebra(left, link.sign, right, before + text[link.left.end : link.right.start])
-        elif _is_claim(chain, link, left, right):
-            rounded = bool(_ROUNDING.search(before + after))
+        elif is_claim(chain, link, left, right):
+            rounded = bool(_ROUNDING.search(before + after) or _HAS_REST.match(after))
             judged = judge(left, link.sign.text, right, rounded=rounded)
             if judged and not judged.holds and _holds_with_minus(chain, link, right):
                 continue
@@ -97,89 +97,6 @@ def sentence_around(text: str, start: int, end: int) -> tuple[str, str]:
     """The rest of the sentence, before and after a span."""
     before = _SENTENCE_END.split(text[max(start - _REACH, 0) : start] + "x")[-1][:-1]
     return before, _SENTENCE_END.split(text[end : end + _REACH])[0]
-
-
-def _is_claim(chain: Chain, link: Link, left: Expression, right: Expression) -> bool:
-    """People also write "1 box = 12", "10% = £8" and "day 2 = 3 + 4", and mean no equality of numbers."""
-    is_first, is_last = link.left is chain.sides[0], link.right is chain.sides[-1]
-    numbers, result = left.numbers + right.numbers, right.lone
-    if is_first and _is_fragment(chain.before, link.left.tokens[0]):
-        return False
-    if any(number.may_be_letter for number in numbers) and not _has_units_throughout(left, right):
-        return False
-    if sum(part.operator == ":" for part in left.walk()) > 1:
-        return False
-    if is_last and chain.after.text.lower() in _COMPARES and (link.sign.spelt or chain.after.text == "of"):
-        return False
-    if left.lone:
-        return _lone_number_claims(chain, link, left.lone, right)
-    if result and left.is_fraction and abs(left.numbers[0].value) < left.numbers[1].value:
-        is_amount = result.label or set(result.measures) - {PERCENT} or link.sign.spelt
-        if left.numbers[1].label.startswith("of") or (is_amount and result.value >= 1 and not result.places):
-            return PERCENT in result.measures and not left.numbers[1].label
-    if not left.operators - {"+", "-"} and any(number.label for number in left.numbers):
-        # "2 teas + 3 buns = £7" is an equation.
-        return not (result and result.measures and not any(number.measures for number in left.numbers))
-    return True
-
-
-def _is_fragment(before: Token, first: Token) -> bool:
-    """Whether the left side is only the end of something that could not be read."""
-    touches = before.end == first.start and (before.sort is not Sort.BREAK or before.text[:1] in "_\\|,")
-    is_operand = before.sort in (Sort.NUMBER, Sort.CLOSE) or before.text in (
-        "*",
-        "÷",
-        "+",
-        "than",
-        "mod",
-        "%",
-    )
-    is_command = before.text.startswith("\\") and before.text[1:].isalpha() and "rrow" not in before.text
-    dangles = first.text == "-" and before.sort is Sort.WORD and first.end == first.start + 1
-    return (
-        (touches and before.sort is not Sort.RELATION and before.text.isascii() and before.text != "")
-        or is_operand
-        or (is_command and before.text not in (r"\implies", r"\therefore"))
-        or (dangles and before.text.lower() not in _LEADS | {"is", "of", "get", "have", "calculate"})
-    )
-
-
-def _has_units_throughout(left: Expression, right: Expression) -> bool:
-    sums = [part for side in (left, right) for part in side.walk() if part.operator in ("+", "-")]
-    terms = [left, right, *(term for each in sums for term in each.parts)]
-    return all(any(number.measures for number in term.numbers) for term in terms)
-
-
-def _lone_number_claims(chain: Chain, link: Link, number: Token, right: Expression) -> bool:
-    result = right.lone
-    if number.label and link.left is chain.sides[0]:
-        return False
-    if PERCENT in number.measures:
-        if right.is_fraction:
-            return not any(part.measures for part in right.numbers)
-        return bool(result and not result.measures and not result.label and 0 < result.value < 1)
-    if result and number.measures and result.measures:
-        first, second = number.measures[0], result.measures[0]
-        is_rate = (
-            chain.before.text.lower() in ("for", "in", "of", "per", "every", "after") or " " in result.label
-        )
-        is_clock = number.as_ratio is not None
-        converts = first.family == second.family and (
-            first != second or number.is_compound or result.is_compound or (is_clock and not link.sign.spelt)
-        )
-        return converts and not is_rate and not result.label.startswith(("a", "per", "each"))
-    if link.sign.spelt or (number.measures and not any(part.measures for part in right.numbers)):
-        return False
-    is_named = link.left is chain.sides[0] and chain.before.sort is Sort.WORD
-    if is_named and chain.before.text.lower() not in _LEADS and link.sign.text not in ORDERS:
-        return False
-    if result:
-        return (
-            link.sign.text != "="
-            or (PERCENT in result.measures and number.value.denominator > 1)
-            or (number.places is None and not result.measures and not result.label)
-        )
-    return not (number.measures and link.left is chain.sides[0] and right.operators & {"*", "/", "÷"})
 
 
 def _holds_with_minus(chain: Chain, link: Link, right: Expression) -> bool:

@@ -50,7 +50,7 @@ def measure_of(word: str) -> Measure | None:
     if word in ("in", "second", "t", "c", "M"):  # more often a word or a variable
         return None
     name = unit_name(word) or word.lower().removesuffix("s")
-    return PERCENT if name == "percent" else _MEASURES.get(name)
+    return PERCENT if name == "percent" else _MEASURES.get(name.removesuffix("_or_sterling"))
 
 
 def raised(measure: Measure, power: int) -> Measure:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -18,14 +17,14 @@ from progressive.calculations.expressions import (
 )
 from progressive.calculations.languages import language_of, languages, spellings
 from progressive.calculations.measures import PERCENT, Measure
-from progressive.calculations.tokens import Sort, Token
+from progressive.calculations.tokens import Token
 from progressive.marking.rounding import magnitude, places_asked, round_to
 from progressive.marking.settings import MarkingSettings, read_tolerance
 
 _COUNTS_PLACES = re.compile(
     r"\b(?:step|line|hint|part|question|year|grade|paso|línea|étape|ligne|schritt|zeile) ?#?$", re.I
 )
-_ORDINAL = re.compile(r"(?:st|nd|rd|th)\b| (?:decimal places?|significant fig|d\.?p\b|s\.?f\b)")
+_COUNTS_DIGITS = re.compile(r" (?:decimal places?|significant fig|d\.?p\b|s\.?f\b)")
 _UNSPACED = ("zh", "ja", "ko")
 _SHORT_WORD = 4  # "once" is Spanish for 11, and "due" is Italian for 2
 
@@ -42,13 +41,16 @@ class Target:
 
 @dataclass(frozen=True)
 class Mention:
-    """`is_result` where a calculation comes to it. `is_weak` for "one", or working that would give it."""
+    """`is_result` where a calculation comes to it. `is_weak` for "one", or working that would give it.
+
+    `form` holds the numbers as written, so that 3/4 and 0.75 are told apart. Working has none.
+    """
 
     start: int
     end: int
     is_result: bool = False
     is_weak: bool = False
-    token: Token | None = None
+    form: tuple[Fraction, ...] = ()
 
 
 def find_mentions(text: str, target: Target) -> list[Mention]:
@@ -62,31 +64,60 @@ def find_mentions(text: str, target: Target) -> list[Mention]:
         for chain in find_chains(text, decimal_comma=way)
         for mention in _in_chain(chain, target)
         if not _COUNTS_PLACES.search(text[max(mention.start - 12, 0) : mention.start])
-        and not _ORDINAL.match(text, mention.end)
+        and not _COUNTS_DIGITS.match(text, mention.end)
     ]
+    found += _digit_by_digit(text, target)
     return found + list(_in_other_languages(text, target, language.code if language else ""))
 
 
 def _in_chain(chain: Chain, target: Target) -> Iterator[Mention]:
     for index, side in enumerate(chain.sides):
         whole = side.expression
-        previous = chain.sides[index - 1].expression if index else None
-        is_result = bool(previous and not previous.lone and chain.signs[index - 1].text in ("=", "≈", "is"))
-        if whole and (whole.lone or whole.is_fraction) and _matches(whole, target):
-            token = whole.lone
-            is_weak = token.spelt and token.value in (1, Fraction(1, 2)) if token else _divides(whole, target)
-            yield Mention(side.start, side.end, is_result and bool(token or not is_weak), is_weak, token)
+        if whole and _is_number(whole):
+            if _matches(whole, target):
+                token = whole.lone
+                is_weak = bool(token and token.spelt and token.value in (1, Fraction(1, 2)))
+                yield Mention(side.start, side.end, _is_result(chain, index), is_weak, _form(whole))
             continue
         if whole and not whole.letters and _matches(whole, target):
             # 2√3 is how a surd is written, but 6 × 7 leaves the student something to do.
-            is_form = isinstance(target.value, float) and not whole.operators & {"^", "sin", "cos", "tan"}
-            yield Mention(side.start, side.end, is_weak=not is_form or len(whole.numbers) > 3)
-        if whole and (whole.lone or (whole.is_fraction and not _divides(whole, target))):
-            continue
+            is_form = _is_closed_form(whole, target)
+            yield Mention(side.start, side.end, is_weak=not is_form, form=_form(whole) if is_form else ())
         for part in _parts(whole, side.tokens):
-            if _matches(part, target) and (part.lone or not _divides(part, target)):
-                numbers = part.numbers
-                yield Mention(numbers[0].start, numbers[-1].end, token=part.lone)
+            if _is_number(part) and _matches(part, target):
+                yield Mention(part.numbers[0].start, part.numbers[-1].end, form=_form(part))
+
+
+def _is_result(chain: Chain, index: int) -> bool:
+    """As in 3 × 4 = 12 and x = 12, but not 2x = 12."""
+    before = chain.sides[index - 1].expression if index else None
+    if not before or before.lone or chain.signs[index - 1].text not in ("=", "≈", "is"):
+        return False
+    return not (before.letters and before.operators)
+
+
+def _is_number(expression: Expression) -> bool:
+    """3/4 is a number, while 48/2 is a sum to do."""
+    if not expression.is_fraction:
+        return bool(expression.lone)
+    top, bottom = (number.value for number in expression.numbers)
+    return top.denominator == bottom.denominator == 1 and bool(bottom) and bool(top % bottom)
+
+
+def _is_closed_form(expression: Expression, target: Target) -> bool:
+    if len(expression.numbers) > 3:
+        return False
+    is_standard = expression.operator == "*" and expression.parts[1].operator == "^"
+    if is_standard and expression.parts[1].numbers[0].value == 10:
+        return True
+    return isinstance(target.value, float) and not expression.operators & {"^", "sin", "cos", "tan"}
+
+
+def _form(expression: Expression) -> tuple[Fraction, ...]:
+    token = expression.lone
+    if token and token.places is None and token.value.denominator > 1 and token.value < 1:
+        return Fraction(token.value.numerator), Fraction(token.value.denominator)
+    return tuple(number.value for number in expression.numbers)
 
 
 def _parts(whole: Expression | None, tokens: tuple[Token, ...]) -> list[Expression]:
@@ -95,14 +126,6 @@ def _parts(whole: Expression | None, tokens: tuple[Token, ...]) -> list[Expressi
         return [part for part in whole.walk() if (part.lone or part.is_fraction) and id(part) not in powers]
     pieces = [parse(tokens[index : index + length]) for index in range(len(tokens)) for length in (1, 2, 3)]
     return [piece for piece in pieces if piece and (piece.lone or piece.is_fraction)]
-
-
-def _divides(fraction: Expression, target: Target) -> bool:
-    """48/2 is a sum to do, while 3/4 is a number."""
-    with suppress(Undecided):
-        value = value_of(fraction)
-        return value == int(value) or any(n.value.denominator > 1 for n in fraction.numbers)
-    return True
 
 
 def _matches(expression: Expression, target: Target) -> bool:
@@ -151,6 +174,14 @@ def _is_near(value: Number, places: int | None, answer: Number, settings: Markin
     return figures > 1 and round_to(exact, places) == value
 
 
+def _digit_by_digit(text: str, target: Target) -> Iterator[Mention]:
+    if target.value < 100 or target.value != int(target.value):
+        return
+    digits = (f"(?:{digit}|{min(spellings(Fraction(digit), 'en'))})" for digit in str(int(target.value)))
+    for match in re.finditer(r"\b" + r"(?:-|,? |,? and )".join(digits) + r"\b", text, re.IGNORECASE):
+        yield Mention(*match.span(), form=(Fraction(target.value),))
+
+
 def _in_other_languages(text: str, target: Target, code: str) -> Iterator[Mention]:
     if not isinstance(target.value, Fraction) or target.is_time:
         return
@@ -161,6 +192,5 @@ def _in_other_languages(text: str, target: Target, code: str) -> Iterator[Mentio
             pattern = edge + r"[\s-]?".join(map(re.escape, re.split(r"[\s-]", words))) + edge
             is_doubtful = len(words) <= _SHORT_WORD and words.isascii() and language.code != code
             for match in re.finditer(pattern, text, re.IGNORECASE):
-                token = Token(Sort.NUMBER, words, *match.span(), number, spelt=True)
                 if words not in spellings(number, "en"):
-                    yield Mention(*match.span(), is_weak=number == 1 or is_doubtful, token=token)
+                    yield Mention(*match.span(), is_weak=number == 1 or is_doubtful, form=(number,))

@@ -20,6 +20,7 @@ _MEANINGS = {
     (Sort.OPERATOR, "*"): "times|multiplied by|lots of|groups of|por|multiplicado por|fois|mal|vezes",
     (Sort.OPERATOR, "÷"): "divided by|shared by|shared between|dividido por|dividido entre|divisé par"
     "|geteilt durch|diviso",
+    (Sort.OPERATOR, "/"): "out of",
     (Sort.OPERATOR, "^"): "to the power of|to the power|raised to the power of",
     (Sort.OPERATOR, "r"): "remainder|rem|with a remainder of|with remainder|rest|resto|reste",
     (Sort.FUNCTION, "sqrt"): "square root of",
@@ -88,7 +89,8 @@ def _brackets(tokens: list[Token]) -> list[Token]:
         elif token.sort is Sort.CLOSE and opened:
             first = opened.pop()
             inside = done[first + 1 : first + 12]
-            if all(t.sort is Sort.WORD for t in inside) and 0 < len(inside) < 6 and len(inside[0].text) > 2:
+            is_remark = 0 < len(inside) < 6 and all(word.sort is Sort.WORD for word in inside)
+            if is_remark and len(inside[0].text) > 2 and at(done, first - 1).end < done[first].start:
                 done[first:] = [replace(word, label="remark") for word in inside]
                 continue
         elif token.sort in (Sort.CLOSE, Sort.RELATION) or token.text == "\n":
@@ -205,7 +207,8 @@ def _is_letters(word: str, touches: bool, before: Token, after: Token) -> bool:
     if len(word) == 1:
         is_article = word in "aAI" and after.sort is Sort.WORD
         return touches or (beside_sign and not is_article) or (word in "xn" and after.sort is not Sort.WORD)
-    return len(word) < 4 and (touches or beside_sign) and not is_word(word) and not measure_of(word)
+    is_placed = touches or (beside_sign and before.sort is not Sort.NUMBER and word not in ("at", "by"))
+    return len(word) < 4 and is_placed and not is_word(word) and not measure_of(word)
 
 
 def _labels(tokens: list[Token]) -> list[Token]:
@@ -263,11 +266,14 @@ def _idle_words(tokens: list[Token]) -> list[Token]:
     for index, token in enumerate(tokens):
         before, after = at(done, len(done) - 1), at(tokens, index + 1)
         has_right = after.sort in _STARTS_OPERAND or after.text == "-"
-        has_left = before.sort in _ENDS_OPERAND or token.sort is Sort.FUNCTION or token.text == "-"
+        is_sign = token.text == "-" and token.end - token.start != len("take away")
+        has_left = before.sort in _ENDS_OPERAND or token.sort is Sort.FUNCTION or is_sign
         is_idle = token.spelt and token.sort is not Sort.NUMBER and not (has_left and has_right)
         is_hyphen = token.text == "-" and (
             (before.sort is Sort.WORD and before.end == token.start)
             or (after.sort is Sort.WORD and after.start == token.end)
         )
-        done.append(replace(token, sort=Sort.WORD) if is_idle or is_hyphen else token)
+        if is_idle or is_hyphen:
+            token = replace(token, sort=Sort.WORD)
+        done.append(token)
     return done

@@ -74,8 +74,9 @@ _PIECE = re.compile(
     r"(?!=)|\\[,;:! ()\[\]]|\\(?:left|right|displaystyle|[bB]igg?[lr]?|q?quad)(?![a-z])|\\(?:begin|end)\{\w+\*?\})"
     r"|(?P<wrapper>\\(?:text[a-z]{0,6}|math[a-z]{2}|boxed|mbox|operatorname|underline) ?\{)"
     r"|(?P<money>\\?\$|[£€¥₹]|\\pounds|\\euro)"
-    r"|(?P<clock>(?<![\d:])(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)(?![\d:])(?: ?(?P<half>[ap])\.?m\b)?"
-    r"|(?P<whole_hour>1[0-2]|[1-9]) ?(?P<whole_half>[aApP])\.?[mM]\b)"
+    r"|(?P<clock>(?<![\d:])(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)(?![\d:])(?: ?(?P<half>[ap])(?:\.m\.|\.?m\b))?"
+    r"|(?P<whole_hour>1[0-2]|[1-9]) ?(?P<whole_half>[ap])(?:\.m\.|\.?m\b))"
+    r"|(?P<ordinal>\d{1,9}(?:st|nd|rd|th)\b)"
     r"|(?P<number>\d|(?<![\w.])\.\d)"
     r"|(?P<vulgar>[¼-¾⅐-⅞])|(?P<raised>⁻?[⁰¹²³⁴-⁹]{1,9})|(?P<degrees>\^ ?\{?\\circ\}?)"
     r"|(?P<other>\\[a-zA-Z]+|\\.|[^\W\d_⁰¹²³⁴-⁹¼-¾⅐-⅞π]+(?:['’][a-z]{1,2}\b)?|=>|[-=]+>|[<>~=]=|=/=|(?<!\d)!=|\*\*|_+|.)",
@@ -133,6 +134,8 @@ def _read(piece: re.Match[str], decimal_comma: bool) -> list[Token]:
             return [Token(Sort.NUMBER, written, start, end, _vulgar(written))]
         case "raised":
             return [Token(Sort.SUFFIX, "^", start, end, Fraction(written.translate(_FROM_RAISED)))]
+        case "ordinal":
+            return [Token(Sort.WORD, written, start, end)]
         case "degrees":
             return [Token(Sort.WORD, "°", start, end)]
     if known := _KNOWN.get(written):
@@ -177,6 +180,10 @@ def _number(text: str, start: int, decimal_comma: bool) -> Token:
     window, origins = _plain_window(text, start)
     # A full stop that ends the sentence is not a decimal point, and a raised dot multiplies.
     window = re.split(r"(?<!\.)\.(?![\d.]|\\[ob]|\(\d+\))|·|(?<=\d)_| and (?=\d)|(?<=\d)e\d{3}", window)[0]
+    if (
+        not text[max(start - 5, 0) : start].rstrip().endswith("=")
+    ):  # 0.1(6) recurs as a result, and is a product elsewhere
+        window = window.partition("(")[0]
     try:
         node, length = scan_digits(window, 0, Hints(decimal_comma), commas_group=True, may_mix=True)
         value = _value(node)

@@ -42,6 +42,11 @@ def judge(left: Expression, sign: str, right: Expression, *, rounded: bool = Fal
         left, right = right, left
     if right.operator == "r":
         return _judge_remainder(left, right)
+    if left.operator == "/" and left.parts[0].operator == "/":  # 14 / 1 / 4 may divide by a quarter
+        top, middle = left.parts[0].parts
+        other = Expression("÷", (top, Expression("÷", (middle, left.parts[1]))))
+        if (judged := judge(other, sign, right, rounded=rounded)) and judged.holds:
+            return judged
     failed = None
     for reading in _readings(left, right):
         with suppress(Undecided, OverflowError):
@@ -52,7 +57,8 @@ def judge(left: Expression, sign: str, right: Expression, *, rounded: bool = Fal
                 return Judged(ORDERS[sign](true, stated))
             is_time = not reading.ratios and any(n.as_ratio is not None for n in left.numbers + right.numbers)
             scale = _scale(right.lone, reading)
-            if (is_time and not (true - stated) % _HALF_A_DAY) or _agrees(
+            # "5 pm - 6 pm is one hour" is a span, not a subtraction.
+            if (is_time and (true == -stated or not (true - stated) % _HALF_A_DAY)) or _agrees(
                 true / scale, stated / scale, right.lone, nearly=sign == "≈", rounded=rounded
             ):
                 return Judged(True)
@@ -103,7 +109,8 @@ def _readings(left: Expression, right: Expression) -> Iterator[Reading]:
     if len(kinds) > 1 or any(not measure.family for kind in kinds for measure in kind):
         yield Reading(units=True)
         # "2 hours × 60 = 120 minutes" converts by hand, so its units are only labels.
-        if not operators & _SCALING or (left.is_fraction and left.numbers[-1].measures):
+        is_labelled_late = not any(number.measures for number in left.numbers)
+        if not (operators & _SCALING or is_labelled_late) or (left.is_fraction and left.numbers[-1].measures):
             return
     yield PLAIN
     if kinds:
@@ -111,7 +118,8 @@ def _readings(left: Expression, right: Expression) -> Iterator[Reading]:
     if any(PERCENT in number.measures for number in numbers):
         yield Reading(percent_of_left=True)
         says_percent = any(PERCENT in number.measures for number in right.numbers)
-        if says_percent and any(n.value == 100 or PERCENT in n.measures for n in left.numbers):
+        in_points = not operators & _SCALING or any(n.value == 100 or n.measures for n in left.numbers)
+        if says_percent and in_points and not left.lone:
             yield Reading(percent=False)
     if operators & {"sin", "cos", "tan"}:
         yield Reading(radians=True)
