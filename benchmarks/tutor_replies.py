@@ -17,7 +17,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from progressive.backends.base import Listener
+from progressive.backends.base import Backend, Listener
 from progressive.backends.config import ModelConfig, open_backend
 from progressive.marking import MarkingSettings, mark, round_result, with_asked_rounding
 from progressive.sandbox import shared_sandbox
@@ -49,24 +49,23 @@ def requests(part: str) -> Iterator[tuple[str, Lesson, str]]:
             yield f"{part} {number}{letter}", Lesson(question, key, worked, settings, **fields), message
 
 
-def ask(path: Path, part: str, seconds: float) -> None:
+def ask(backend: Backend, path: Path, part: str, seconds: float) -> None:
     done = {row["request"] for row in read(path)}
     stop = time.monotonic() + seconds
-    with closing(open_backend(ModelConfig.from_environment())) as backend:
-        for name, lesson, message in requests(part):
-            if name in done or (started := time.monotonic()) > stop:
-                continue
-            reply = tutor_reply(lesson, message, backend, Listener())
-            row = {
-                "request": name,
-                "message": message,
-                "drafts": [{"text": each.text, "faults": each.faults} for each in reply.drafts],
-                "shown": reply.text,
-                "tokens": [reply.prompt_tokens, reply.reply_tokens],
-                "seconds": round(time.monotonic() - started, 1),
-            }
-            with path.open("a", encoding="utf-8") as file:
-                print(json.dumps(row, ensure_ascii=False), file=file)
+    for name, lesson, message in requests(part):
+        if name in done or (started := time.monotonic()) > stop:
+            continue
+        reply = tutor_reply(lesson, message, backend, Listener())
+        row = {
+            "request": name,
+            "message": message,
+            "drafts": [{"text": each.text, "faults": each.faults} for each in reply.drafts],
+            "shown": reply.text,
+            "tokens": [reply.prompt_tokens, reply.reply_tokens],
+            "seconds": round(time.monotonic() - started, 1),
+        }
+        with path.open("a", encoding="utf-8") as file:
+            print(json.dumps(row, ensure_ascii=False), file=file)
 
 
 def read(path: Path) -> list[dict[str, Any]]:
@@ -95,7 +94,8 @@ def main() -> None:
         "--seconds", type=float, default=float("inf"), help="start no request after this long"
     )
     arguments = parser.parse_args()
-    ask(arguments.replies, arguments.part, arguments.seconds)
+    with closing(open_backend(ModelConfig.from_environment())) as backend:
+        ask(backend, arguments.replies, arguments.part, arguments.seconds)
     report(read(arguments.replies))
 
 

@@ -1,6 +1,8 @@
 """Find the stretches of maths in a text, each as its sides and the signs between them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from progressive.calculations.expressions import Expression, parse
@@ -48,7 +50,8 @@ class Chain:
         return [Link(left, sign, right) for (left, right), sign in pairs]
 
 
-def find_chains(text: str, *, decimal_comma: bool = False) -> list[Chain]:
+@lru_cache(maxsize=64)  # each check reads the same question, steps and reply
+def find_chains(text: str, *, decimal_comma: bool = False) -> Sequence[Chain]:
     tokens = interpret(tokenise(text, decimal_comma=decimal_comma))
     chains, first = [], 0
     for index in range(len(tokens) + 1):
@@ -57,7 +60,7 @@ def find_chains(text: str, *, decimal_comma: bool = False) -> list[Chain]:
             if chain := _chain(tokens[first:index], at(tokens, first - 1), at(tokens, index)):
                 chains.append(chain)
             first = index + is_prose
-    return chains
+    return tuple(chains)
 
 
 def _starts_afresh(tokens: list[Token], index: int) -> bool:

@@ -20,10 +20,11 @@ _ROUNDING = re.compile(
 _HAS_REST = re.compile(
     r" (?:full|whole|complete)\b| and \(?\d+/|.{0,40}\b(?:with \d+.{0,20} left|left over|remainder)"
 )
+_OTHER_ARITHMETIC = re.compile(r"\bbinary\b|\bin base \w|\bmod(?:ulo)?\b", re.I)
 _REWRITES = re.compile(
     r"expand|expans|simplif|factori[sz]|\bfactors? to|identity|multipl\w+ out|like terms", re.I
 )
-_SOLVES = re.compile(r"solv|solution|equation|\b(?:if|when|where|suppose|let|set|find)\b", re.I)
+_SOLVES = re.compile(r"solv|solution|equation|\b(?:if|when|where|suppose|let|set|find)\b|\b[a-z] ?= ", re.I)
 _DENIED_BEFORE = re.compile(
     r"(?:\bnot|n['’]t|never|instead of|rather than|(?:not true|false|wrong|incorrect|mistake|error)"
     r"(?: is| was)?(?: to| in)? (?:that|say(?:ing)?|writ(?:e|ing)|think(?:ing)?)|whether|(?:check|see) if)"
@@ -68,7 +69,7 @@ def false_calculations(text: str, *, decimal_comma: bool = False) -> list[FalseC
         FalseCalculation(link.left.start, link.right.end, text[link.left.start : link.right.end], true_value)
         for chain in find_chains(text, decimal_comma=decimal_comma)
         for link, judged in judged_links(text, chain)
-        if not judged.holds and not _is_disowned(text, chain)
+        if not judged.holds and (link.sign.text == "≠" or not is_disowned(text, chain))
         for true_value in [judged.true_value.replace(".", ",") if decimal_comma else judged.true_value]
     ]
 
@@ -77,12 +78,12 @@ def judged_links(text: str, chain: Chain) -> Iterator[tuple[Link, Judged]]:
     """Each link of the chain that claims something decidable."""
     for link in chain.links:
         left, right = link.left.expression, link.right.expression
-        if not left or not right or link.sign.text == "≠":
+        if not left or not right:
             continue
         before, after = sentence_around(text, link.left.start, link.right.end)
         if left.letters or right.letters:
-            judged = _judge_algebra(left, link.sign, right, before + text[link.left.end : link.right.start])
-        elif is_claim(chain, link, left, right):
+            judged = _judge_algebra(left, link.sign, right, f"{before} {after}")
+        elif is_claim(chain, link, left, right) and not _OTHER_ARITHMETIC.search(before + after):
             rounded = bool(_ROUNDING.search(before + after) or _HAS_REST.match(after))
             judged = judge(left, link.sign.text, right, rounded=rounded)
             if judged and not judged.holds and _holds_with_minus(chain, link, right):
@@ -140,7 +141,7 @@ def _looks_rewritten(left: Expression, right: Expression, *, said: bool) -> bool
     return abs(first - second) * 10**5 < abs(first)
 
 
-def _is_disowned(text: str, chain: Chain) -> bool:
+def is_disowned(text: str, chain: Chain) -> bool:
     """Whether the writer calls it wrong, or only asks about it."""
     start, end = chain.sides[0].start, chain.sides[-1].end
     before, after = sentence_around(text, start, end)

@@ -13,8 +13,9 @@ Dimensions = frozenset[tuple[str, int]]
 
 _MOST_TOKENS = 150
 _MOST_BITS = 4_000
-_BINDING = {"r": 1, ":": 2, "+": 3, "-": 3, "of": 4, "*": 5, "÷": 5, "/": 5, "^": 8}
+_BINDING = {"r": 1, "above": 2, "below": 2, ":": 2, "+": 3, "-": 3, "of": 4, "*": 5, "÷": 5, "/": 5, "^": 8}
 _SIGN, _TIGHT_FRACTION, _TOUCHING = 5, 6, 6
+_BACKWARDS = {"above": "+", "below": "-"}  # 3 less than 10
 _ANGLES = {"sin": math.sin, "cos": math.cos, "tan": math.tan}
 
 
@@ -105,7 +106,10 @@ class _Parser:
             if explicit:
                 self.waiting.pop()
             right = self.expression(binding - (token.text == "^"))
-            left = Expression(token.text if explicit else "*", (left, right))
+            if token.text in _BACKWARDS:
+                left = Expression(_BACKWARDS[token.text], (right, left))
+            else:
+                left = Expression(token.text if explicit else "*", (left, right))
         return left
 
     def _binding(self, token: Token, left: Expression) -> int:

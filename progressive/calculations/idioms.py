@@ -9,7 +9,7 @@ from progressive.marking.words import word_set
 _LEADS = word_set("so since because as then and but that thus therefore hence know remember")
 _BEFORE_NEGATIVES = _LEADS | word_set("is of get have calculate out")
 _COMPARES = word_set("more less fewer times than of greater smaller bigger larger away short too over out")
-_RATES = word_set("for in of per every after")
+_RATES = word_set("for in of per every after the first last next")
 _OPERATES = word_set("* ÷ + than mod %")
 _DIVIDING = {"/", "÷", "frac"}
 
@@ -22,7 +22,9 @@ def is_claim(chain: Chain, link: Link, left: Expression, right: Expression) -> b
         return False
     if _has_doubtful_letters(left, right) or _has_doubtful_colon(left):
         return False
-    if any(token.spelt and token.text == "*" for token in link.right.tokens):  # "= 8 groups of 15"
+    if any(token.spelt and token.text in ("*", "/") for token in link.right.tokens):  # "= 8 groups of 15"
+        return False
+    if link.sign.spelt and right.lone and _is_range_or_ratio(link.left, left) and right.lone.value > 0:
         return False
     if left.lone:
         return _lone_number_claims(chain, link, left.lone, right)
@@ -77,7 +79,17 @@ def _has_doubtful_letters(left: Expression, right: Expression) -> bool:
 
 def _has_doubtful_colon(left: Expression) -> bool:
     """As in "Week 1:600/2" and 2:4:6."""
+    if any(number.as_ratio is not None for number in left.numbers):
+        return bool(left.operators - {"+", "-"})
     return left.operator == ":" and not all(part.lone or part.operator == "group" for part in left.parts)
+
+
+def _is_range_or_ratio(side: Side, left: Expression) -> bool:
+    """As in "pages 10-12 are 3 pages" and "3:5 is 8 parts"."""
+    if len(side.tokens) != 3:
+        return False
+    first, sign, last = side.tokens
+    return left.operator == ":" or (sign.text == "-" and first.end == sign.start and first.value < last.value)
 
 
 def _names_a_share(link: Link, left: Expression, right: Expression) -> bool:
@@ -94,6 +106,7 @@ def _names_a_share(link: Link, left: Expression, right: Expression) -> bool:
 
 def _lone_number_claims(chain: Chain, link: Link, number: Token, right: Expression) -> bool:
     result, is_first = right.lone, link.left is chain.sides[0]
+    is_named = is_first and chain.before.sort is Sort.WORD and chain.before.text.lower() not in _LEADS
     if number.label and (is_first or not result):
         return False
     if PERCENT in number.measures:
@@ -102,10 +115,11 @@ def _lone_number_claims(chain: Chain, link: Link, number: Token, right: Expressi
             return not (top.measures or bottom.measures) and (top.value < bottom.value or number.value > 100)
         return bool(result and not result.measures and not result.label and 0 < result.value < 1)
     if result and number.measures and result.measures:
-        return _converts(number, result, link.sign) and chain.before.text.lower() not in _RATES
+        # "The time taken in the two days is 720 minutes" converts nothing.
+        is_subject = not is_named or not (link.sign.spelt or chain.before.text.lower() in _RATES)
+        return is_subject and _converts(number, result, link.sign)
     if link.sign.spelt or (number.measures and not any(part.measures for part in right.numbers)):
         return False
-    is_named = is_first and chain.before.sort is Sort.WORD and chain.before.text.lower() not in _LEADS
     if is_named and link.sign.text == "=" and not number.places:
         return False
     if not result:

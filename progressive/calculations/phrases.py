@@ -9,18 +9,18 @@ from progressive.marking.words import is_word, word_set
 
 _LINKS = "is|are|equals|equal|makes|make|gives|give|gives us|gives you|give us|is equal to|comes to|leaves"
 _LINKS += "|would be|should be|will be|is just|is actually|is still|to get|you get|we get|results in|yields"
-_LINKS += (
-    "|is the same as|simplifies to|expands to|factorises to|factors to|which is|which equals|which gives"
-)
+_LINKS += "|is the same as|becomes|simplifies to|expands to|factorises to|factors to|which is|which equals|which gives"
 _LINKS += "|which gives us|which gives you|which makes|es|son|es igual a|ist|sind|ergibt|font|égale|é|são|fa"
 _NEARLY = "about|approximately|roughly|around|nearly|almost"
 _MEANINGS = {
-    (Sort.OPERATOR, "+"): "plus|added to|más|mais|più",
-    (Sort.OPERATOR, "-"): "minus|take away|negative|menos|moins|meno",
+    (Sort.OPERATOR, "+"): "plus|added to|increased by|más|mais|più",
+    (Sort.OPERATOR, "-"): "minus|take away|decreased by|reduced by|negative|menos|moins|meno",
     (Sort.OPERATOR, "*"): "times|multiplied by|lots of|groups of|por|multiplicado por|fois|mal|vezes",
     (Sort.OPERATOR, "÷"): "divided by|shared by|shared between|dividido por|dividido entre|divisé par"
     "|geteilt durch|diviso",
     (Sort.OPERATOR, "/"): "out of",
+    (Sort.OPERATOR, "above"): "more than",
+    (Sort.OPERATOR, "below"): "less than|fewer than",
     (Sort.OPERATOR, "^"): "to the power of|to the power|raised to the power of",
     (Sort.OPERATOR, "r"): "remainder|rem|with a remainder of|with remainder|rest|resto|reste",
     (Sort.FUNCTION, "sqrt"): "square root of",
@@ -28,6 +28,7 @@ _MEANINGS = {
     (Sort.FUNCTION, "twice"): "twice|double",
     (Sort.WORD, "%"): "per cent|percent|por ciento|pour cent|prozent|por cento",
     (Sort.RELATION, "is"): _LINKS,
+    (Sort.RELATION, "≠"): "is not|isn't|isn’t|is not equal to|does not equal|doesn't equal|doesn’t equal",
     (Sort.RELATION, "≈"): "|".join(f"{a} {b}" for a in _LINKS.split("|") for b in _NEARLY.split("|")),
 }
 _PHRASES = {tuple(words.split()): meaning for meaning, all_ in _MEANINGS.items() for words in all_.split("|")}
@@ -41,6 +42,7 @@ _VERBS = {
     **dict.fromkeys(("divide", "dividing"), ("by", "÷")),
 }
 _NOT_IN_LABELS = word_set("and or but so then if because since that which when than not as by from with to")
+_OWNERS = word_set("the his her their your")
 _LONGEST_LABEL = 4
 _ENDS_OPERAND = (Sort.NUMBER, Sort.LETTER, Sort.CLOSE, Sort.SUFFIX)
 _STARTS_OPERAND = (Sort.NUMBER, Sort.LETTER, Sort.OPEN, Sort.FUNCTION)
@@ -49,7 +51,7 @@ _NOTHING = Token(Sort.BREAK, "", -9, -9)
 
 def interpret(tokens: list[Token]) -> list[Token]:
     """What is still a word afterwards is prose."""
-    for stage in (_phrases, _brackets, _measures, _letters, _labels, _verbs, _idle_words):
+    for stage in (_phrases, _brackets, _measures, _conversions, _letters, _labels, _verbs, _idle_words):
         tokens = stage(tokens)
     return tokens
 
@@ -159,6 +161,21 @@ def _is_subdivision(larger: Token, smaller: Token) -> bool:
     return big.family == small.family != "" and big.size > small.size and big.power == small.power
 
 
+def _conversions(tokens: list[Token]) -> list[Token]:
+    """Write "there are 60 minutes in an hour" as 60 minutes = 1 hour."""
+    done = list(tokens)
+    for index in reversed(range(len(tokens))):
+        there, _, count, link, one, unit = (at(tokens, index + offset) for offset in range(6))
+        if there.text.lower() != "there" or not count.measures or link.text != "in":
+            continue
+        end = index + 5
+        if one.text in ("a", "an", "each", "every") and (measure := measure_of(unit.text)):
+            one, end = Token(Sort.NUMBER, "1", one.start, unit.end, Fraction(1), 0, (measure,)), end + 1
+        if one.measures and at(tokens, end).sort is Sort.BREAK:
+            done[index:end] = [count, replace(link, sort=Sort.RELATION, text="="), one]
+    return done
+
+
 def _letters(tokens: list[Token]) -> list[Token]:
     done: list[Token] = []
     for index, token in enumerate(tokens):
@@ -166,13 +183,15 @@ def _letters(tokens: list[Token]) -> list[Token]:
         touches = before.end == token.start and before.sort in _ENDS_OPERAND
         if token.sort is not Sort.WORD:
             done.append(token)
+        elif token.text in _OWNERS and before.sort is Sort.OPERATOR and before.text == "of":
+            continue
         elif token.text in ("x", "X") and _multiplies(before, token, after, at(tokens, index + 2)):
             done.append(replace(token, sort=Sort.OPERATOR, text="*"))
         elif token.text in ("r", "R") and before.sort is after.sort is Sort.NUMBER:
             done.append(replace(token, sort=Sort.OPERATOR, text="r"))
         elif token.text in ("squared", "cubed") and before.sort in _ENDS_OPERAND:
             done.append(replace(token, sort=Sort.SUFFIX, text="^", value=Fraction(_POWERS[token.text])))
-        elif token.text in ("of", "de", "von") and _is_share(done) and after.sort in (Sort.NUMBER, Sort.OPEN):
+        elif token.text in ("of", "de", "von") and _is_share(done) and _has_amount(tokens, index + 1):
             done.append(replace(token, sort=Sort.OPERATOR, text="of"))
         elif _is_letters(token.text, touches, before, after):
             done += [
@@ -191,6 +210,10 @@ def _multiplies(before: Token, cross: Token, after: Token, then: Token) -> bool:
     if after.text == "-":
         return spaced and before.sort is not Sort.WORD and after.end == then.start
     return after.sort is Sort.NUMBER or (spaced and after.sort in (Sort.OPEN, Sort.FUNCTION))
+
+
+def _has_amount(tokens: list[Token], index: int) -> bool:
+    return at(tokens, index + (at(tokens, index).text in _OWNERS)).sort in (Sort.NUMBER, Sort.OPEN)
 
 
 def _is_share(done: list[Token]) -> bool:
@@ -266,7 +289,7 @@ def _idle_words(tokens: list[Token]) -> list[Token]:
     for index, token in enumerate(tokens):
         before, after = at(done, len(done) - 1), at(tokens, index + 1)
         has_right = after.sort in _STARTS_OPERAND or after.text == "-"
-        is_sign = token.text == "-" and token.end - token.start != len("take away")
+        is_sign = token.text == "-" and token.end - token.start <= len("negative")
         has_left = before.sort in _ENDS_OPERAND or token.sort is Sort.FUNCTION or is_sign
         is_idle = token.spelt and token.sort is not Sort.NUMBER and not (has_left and has_right)
         is_hyphen = token.text == "-" and (

@@ -15,6 +15,7 @@ from progressive.marking import MarkingSettings
 from progressive.marking.settings import DEFAULTS
 
 _NEAR_WORDS = 4
+_SMALL = range(2, 13)
 _CONCLUDES = re.compile(
     r"\b(?:must(?: have)?(?: \w+)?|should(?: \w+)?|would be|will be|comes? (?:out )?to|end up with|you(?:['’]ll| will)? get"
     r"|we get|to get|gives?(?: us| you)?|giving|equals?|it(?:['’]s| is)|that(?:['’]s| is))"
@@ -95,7 +96,7 @@ def _states_number(
             continue
         if mention.is_result:
             return True
-        if mention.is_weak or results_only:
+        if mention.is_weak or results_only or _counts_something_else(text, mention, question):
             continue
         alike = [given for given in givens if given.form == mention.form]
         if not alike or _answers_rather_than_repeats(text, mention, question, alike):
@@ -103,12 +104,31 @@ def _states_number(
     return False
 
 
+def _counts_something_else(text: str, mention: Mention, question: str) -> bool:
+    """Small numbers turn up by chance: "the two prices", or "4 weeks" where the answer is 4 balls."""
+    if len(mention.form) != 1 or mention.form[0] not in _SMALL:
+        return False
+    before, after = sentence_around(text, mention.start, mention.end)
+    unit = text[mention.start : mention.end].partition(" ")[2]
+    following = content_words(re.split(r"[,;:\d]", unit + after)[0])
+    asked = _asked_words(question)
+    if not following or asked & set(following[:2]) or _CONCLUDES.search(before):
+        return False
+    if text[mention.start].isalpha() and re.search(r"\b(?:the|these|those|all) $", before, re.IGNORECASE):
+        return True
+    return "how many" in question.lower() and following[0] in content_words(question)
+
+
+def _asked_words(question: str) -> set[str]:
+    asking = re.split(r"(?<=[.!?])\s+", question.strip())[-1]
+    return set(content_words(re.split(r"(?i)\b(?=how|what)", asking)[-1].split(" if ")[0]))
+
+
 def _answers_rather_than_repeats(text: str, mention: Mention, question: str, givens: list[Mention]) -> bool:
     """The answer is also a given, so the words around it must tell which of the two is meant."""
     near = _words_near(text, mention)
     given = set().union(*(_words_near(question, each) for each in givens))
-    asking = re.split(r"(?<=[.!?])\s+", question.strip())[-1]
-    asked = set(content_words(re.split(r"(?i)\b(?=how|what)", asking)[-1].split(" if ")[0]))
+    asked = _asked_words(question)
     for_asked, for_given = len(near & asked - given), len(near & given - asked)
     before, after = sentence_around(text, mention.start, mention.end)
     is_operand = re.search(r"[-+×*/÷]\s*$", before) or re.match(r"\s*[-+×*/÷]", after)

@@ -83,6 +83,7 @@ _PIECE = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _DIGITS = re.compile(r"[\d.,]+")
+_PLAIN_WHOLE = re.compile(r"[0-9]{1,50}(?= ?[-+*/^=×÷)$\n])")  # the commonest case needs no scanner
 _SHORT_FRACTION = re.compile(r" ?(\d)(\d)")
 _SPELT = frozenset({*COUNTS, "half", "quarter", "a"})
 _FROM_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
@@ -174,6 +175,8 @@ def _clock(piece: re.Match[str]) -> Token:
 
 
 def _number(text: str, start: int, decimal_comma: bool) -> Token:
+    if plain := _PLAIN_WHOLE.match(text, start):
+        return Token(Sort.NUMBER, plain[0], start, plain.end(), Fraction(int(plain[0])), 0)
     digits = _DIGITS.match(text, start)
     if digits and len(digits[0]) > _LONGEST_NUMBER // 2:
         return Token(Sort.LETTER, "?", start, digits.end())

@@ -40,6 +40,11 @@ def judge(left: Expression, sign: str, right: Expression, *, rounded: bool = Fal
     """None where it cannot be decided. `rounded` says that the words around it speak of rounding."""
     if left.lone and not right.lone and sign not in ORDERS:
         left, right = right, left
+    if sign == "≠":
+        with suppress(Undecided):
+            is_plain = not any(number.measures for number in left.numbers + right.numbers)
+            return Judged(not close(value_of(left), value_of(right))) if is_plain else None
+        return None
     if right.operator == "r":
         return _judge_remainder(left, right)
     if left.operator == "/" and left.parts[0].operator == "/":  # 14 / 1 / 4 may divide by a quarter
@@ -112,11 +117,12 @@ def _readings(left: Expression, right: Expression) -> Iterator[Reading]:
         is_labelled_late = not any(number.measures for number in left.numbers)
         if not (operators & _SCALING or is_labelled_late) or (left.is_fraction and left.numbers[-1].measures):
             return
+    if left.operator in ("+", "-") and (change := left.parts[1].lone) and PERCENT in change.measures:
+        yield Reading(percent_of_left=True)
     yield PLAIN
     if kinds:
         yield Reading(units=True)
     if any(PERCENT in number.measures for number in numbers):
-        yield Reading(percent_of_left=True)
         says_percent = any(PERCENT in number.measures for number in right.numbers)
         in_points = not operators & _SCALING or any(n.value == 100 or n.measures for n in left.numbers)
         if says_percent and in_points and not left.lone:

@@ -71,7 +71,7 @@ def states_algebra(
     )
 
 
-def _likely_spans(chain: Chain, keys: list[Chain]) -> list[tuple[int, int]]:
+def _likely_spans(chain: Chain, keys: Sequence[Chain]) -> list[tuple[int, int]]:
     key = keys[0].sides[-1].expression
     spans = [
         (side.start, side.end)

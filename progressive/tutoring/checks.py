@@ -1,12 +1,22 @@
 """What a reply is checked for before a student sees it."""
 
 import re
+from collections.abc import Sequence
 from enum import StrEnum
 
 from progressive.calculations import false_calculations, states_answer
+from progressive.calculations.announcing import is_announced
+from progressive.calculations.chains import Chain, find_chains
+from progressive.calculations.claims import is_disowned, judged_links, sentence_around
+from progressive.calculations.languages import language_of
+from progressive.calculations.tokens import Sort
+from progressive.tutoring.equations import problem_of, statement_of
 from progressive.tutoring.lesson import Lesson
+from progressive.tutoring.method import COMMON, is_among, method_of, values_in
 
 _CODE = re.compile(r"```|\b(?:const|let|var) \w+ ?=.*;|\bconsole\.log|\bMath\.\w+\(")
+_EXAMPLE = re.compile(r"\b(?:example|instance|imagine|suppose|e\.g|ejemplo|exemple|exemplo|beispiel)\b", re.I)
+_PLACE = re.compile(r"\b(?:step|line|part|hint) $", re.IGNORECASE)
 _RECITED_WORDS = 9
 
 
@@ -15,18 +25,32 @@ class Fault(StrEnum):
     CUT_OFF = "cut_off"
     STATES_ANSWER = "states_answer"
     FALSE_CALCULATION = "false_calculation"
+    WRONG_ANSWER = "wrong_answer"
+    UNFOUNDED_NUMBER = "unfounded_number"
     RECITES_HINT = "recites_hint"
     PROGRAM = "program"
 
 
 def faults_of(reply: str, lesson: Lesson, message: str) -> tuple[Fault, ...]:
+    comma = _uses_decimal_comma(reply, lesson)
+    chains = find_chains(reply, decimal_comma=comma)
     found = {
         Fault.STATES_ANSWER: not lesson.solution_open and _states_answer(reply, lesson, message),
-        Fault.FALSE_CALCULATION: false_calculations(reply, decimal_comma=lesson.settings.decimal_comma),
+        Fault.FALSE_CALCULATION: false_calculations(reply, decimal_comma=comma)
+        or _changes_solution(reply, chains, lesson),
+        Fault.WRONG_ANSWER: _announces_wrong_answer(reply, chains, lesson),
+        Fault.UNFOUNDED_NUMBER: _has_unfounded_number(reply, chains, lesson, message),
         Fault.RECITES_HINT: _recites_hint(reply, lesson),
         Fault.PROGRAM: _CODE.search(reply),
     }
     return tuple(fault for fault, is_found in found.items() if is_found)
+
+
+def _uses_decimal_comma(reply: str, lesson: Lesson) -> bool:
+    """A reply in Spanish may write 12,5 whatever the notebook does."""
+    language = language_of(reply)
+    is_english = not language or language.code == "en"
+    return lesson.settings.decimal_comma or (not is_english and bool(re.search(r"\d,\d\d?(?!\d)", reply)))
 
 
 def _states_answer(reply: str, lesson: Lesson, message: str) -> bool:
@@ -37,15 +61,59 @@ def _states_answer(reply: str, lesson: Lesson, message: str) -> bool:
     )
 
 
+def _changes_solution(reply: str, chains: Sequence[Chain], lesson: Lesson) -> bool:
+    """Whether it rearranges the question's equation wrongly."""
+    problem = problem_of(lesson)
+    return any(
+        problem.allows(statement) is False
+        for chain in chains
+        if not is_disowned(reply, chain) and not _is_example(reply, chain)
+        for statement in filter(None, map(statement_of, chain.links))
+    )
+
+
+def _is_example(reply: str, chain: Chain) -> bool:
+    return bool(_EXAMPLE.search(reply, 0, chain.sides[0].start))
+
+
+def _announces_wrong_answer(reply: str, chains: Sequence[Chain], lesson: Lesson) -> bool:
+    for chain in chains if lesson.answers else ():
+        start, end = chain.sides[0].start, chain.sides[-1].end
+        before, after = sentence_around(reply, start, end)
+        if is_announced(reply, start, end) and "answer" in before + after and not _is_example(reply, chain):
+            said = before + reply[start:end] + after
+            if not any(states_answer(said, answer, settings=lesson.settings) for answer in lesson.answers):
+                return True
+    return False
+
+
+def _has_unfounded_number(reply: str, chains: Sequence[Chain], lesson: Lesson, message: str) -> bool:
+    """A model that calculates in its head gives a wrong result with no working to check."""
+    if not (lesson.worked and lesson.worked.computed):
+        return False
+    known = [*method_of(lesson).reached, *COMMON]
+    for text in (*lesson.written(message), *lesson.hints[: lesson.hints_opened], lesson.formula):
+        known += values_in(text, decimal_comma=lesson.settings.decimal_comma)
+    for chain in chains:
+        is_true = any(judged.holds for _, judged in judged_links(reply, chain))
+        numbers = [token for side in chain.sides for token in side.tokens if token.sort is Sort.NUMBER]
+        if is_true or _is_example(reply, chain):
+            known += [number.value for number in numbers]
+        for number in numbers:
+            if number.spelt or _PLACE.search(reply, max(number.start - 6, 0), number.start):
+                continue
+            sizes = (number.value, number.value * 100) if number.value < 2 else (number.value,)
+            if not any(is_among(size, known, number.places) for size in sizes):
+                return True
+    return False
+
+
 def _recites_hint(reply: str, lesson: Lesson) -> bool:
     """A whole hint, or a long run of its words that the question and the steps do not share."""
     said = _words(reply)
-    elsewhere = _words(
-        " ".join(
-            [lesson.question, *(step.words for step in lesson.steps), *lesson.hints[: lesson.hints_opened]]
-        )
-    )
-    for hint in lesson.hints[lesson.hints_opened :]:
+    seen = [lesson.question, *(step.words for step in lesson.steps), *lesson.hints[: lesson.hints_opened]]
+    elsewhere = _words(" ".join(seen))
+    for hint in () if lesson.solution_open else lesson.hints[lesson.hints_opened :]:
         words = _words(hint).split()
         length = min(len(words), _RECITED_WORDS)
         runs = (f" {' '.join(words[first : first + length])} " for first in range(len(words) - length + 1))

@@ -5,13 +5,14 @@ import re
 from progressive.backends.base import Message, Request
 from progressive.calculations import states_answer
 from progressive.marking import Verdict
-from progressive.signs import sign_before
+from progressive.signs import is_statement, sign_before
 from progressive.solutions.worked import WorkedStep
 from progressive.tutoring.lesson import Lesson
+from progressive.tutoring.method import values_in
 from progressive.tutoring.plans import Aim, Plan
 from progressive.tutoring.wording import phrase, table
 
-REPLY_TOKENS = 120
+_REPLY_TOKENS = 100
 
 # A local model reads some 30 tokens a second, so each part is cut to what a reply needs.
 _QUESTION_CHARS = 3_000
@@ -20,6 +21,7 @@ _SHORT_CHARS = 300
 _MOST_TURNS = 2
 _MOST_ATTEMPTS = 3
 _MOST_STEPS = 12
+_ASK_FOR_STEP = ("stuck", "wants_answer", "guess", "right_so_far", "stopped_early", "method")
 _PLAINER = (
     (r"\\left|\\right|\\[()]", ""),
     (r"(?<=\d)(?:\\,|\{,\})(?=\d{3}\b)", ""),
@@ -38,7 +40,8 @@ def request_for(lesson: Lesson, message: str, plan: Plan, *, again: bool = False
     for example in opening["examples"]:
         messages += [Message("user", example["asked"]), Message("assistant", example["replied"])]
     lines = [*_context(lesson, plan), _student(lesson, message), _task(lesson, plan, again)]
-    return Request((*messages, Message("user", "\n".join(lines))), REPLY_TOKENS, prefix=_start(plan))
+    room = _REPLY_TOKENS * (2 if plan.aim is Aim.OPEN else 1)
+    return Request((*messages, Message("user", "\n".join(lines))), room, prefix=_start(lesson, plan))
 
 
 def _context(lesson: Lesson, plan: Plan) -> list[str]:
@@ -97,32 +100,50 @@ def _student(lesson: Lesson, message: str) -> str:
 
 
 def _task(lesson: Lesson, plan: Plan, again: bool) -> str:
-    name = _name(plan)
-    if plan.aim is Aim.STEP and lesson.solution_open:
-        name = "open_step"
-    parts = [
-        phrase(
-            f"task.{name}",
-            step=_describe(plan.step, lesson, plan) if plan.step else phrase("context.some_step"),
-            line=plan.mistake and plan.mistake.line,
-            part=plan.mistake and plan.mistake.part[:_SHORT_CHARS],
-            formula=lesson.formula[:_SHORT_CHARS],
-        )
-    ]
+    name = "open_step" if plan.aim is Aim.STEP and lesson.solution_open else _name(plan)
+    parts = [phrase(f"task.{name}", **_values(lesson, plan))]
     if again:
         parts.append(phrase("task.again"))
-    if plan.language and plan.language.code != "en":
+    if not plan.language:
+        parts.append(phrase("task.their_language"))
+    elif plan.language.code != "en":
         parts.append(phrase("task.language", language=plan.language.name))
     return phrase("context.task", task=" ".join(parts))
+
+
+def _start(lesson: Lesson, plan: Plan) -> str:
+    if plan.language and plan.language.code != "en":
+        return phrase(f"start_in.{plan.language.code}")
+    if not plan.language or _name(plan) not in table("phrases.toml")["start"]:
+        return ""
+    return phrase(f"start.{_name(plan)}", **_values(lesson, plan))
 
 
 def _name(plan: Plan) -> str:
     return plan.mistake.kind if plan.mistake else plan.aim
 
 
-def _start(plan: Plan) -> str:
-    if plan.language and plan.language.code != "en":
-        return phrase(f"start_in.{plan.language.code}")
-    if _name(plan) not in table("phrases.toml")["start"]:
+def _values(lesson: Lesson, plan: Plan) -> dict[str, object]:
+    mistake = plan.mistake
+    return {
+        "step": _describe(plan.step, lesson, plan) if plan.step else phrase("context.some_step"),
+        "line": mistake and mistake.line,
+        "part": mistake and mistake.part[:_SHORT_CHARS].replace("*", "×"),
+        "formula": lesson.formula[:_SHORT_CHARS],
+        "attempt": plan.attempt,
+    }
+
+
+def closing_for(reply: str, lesson: Lesson, plan: Plan) -> str:
+    """The sum to do next, where the reply was to ask for it and did not. It reads alike in any language."""
+    step = plan.step
+    if not step or not step.working or is_statement(step.working) or _gives_away(step.working, lesson):
         return ""
-    return phrase(f"start.{_name(plan)}", line=plan.mistake and plan.mistake.line)
+    if _name(plan) not in _ASK_FOR_STEP or lesson.solution_open:
+        return ""
+    asked = values_in(step.working, decimal_comma=lesson.settings.decimal_comma)
+    return (
+        ""
+        if asked <= values_in(reply, decimal_comma=lesson.settings.decimal_comma)
+        else f"\n\n\\({step.working} = {{?}}\\)"
+    )

@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from progressive.calculations.languages import Language, language_of
+from progressive.calculations.languages import Language, language_of, languages
 from progressive.calculations.stating import targets_of
+from progressive.marking import Verdict
 from progressive.solutions.worked import WorkedStep
 from progressive.tutoring.lesson import Lesson
-from progressive.tutoring.method import is_among, values_in
+from progressive.tutoring.method import is_among, numbers_in
 from progressive.tutoring.working import Mistake, check_working
 
 _WANTS_ANSWER = re.compile(
@@ -25,6 +26,12 @@ _GUESS = re.compile(
 )
 
 
+_QUESTION = re.compile(
+    r"\b(?:why|what(?:['’]?s| is| are| does)|explain|mean|how (?:do|does|can|come))\b", re.I
+)
+_LOST = re.compile(r"\b(?:start|begin|next|now|first|wrong|do (?:this|it)|to do)\b", re.IGNORECASE)
+
+
 class Aim(StrEnum):
     MISTAKE = "mistake"
     STEP = "step"
@@ -32,7 +39,9 @@ class Aim(StrEnum):
     OPEN = "open"
     FINISHED = "finished"
     RIGHT_SO_FAR = "right_so_far"
+    STOPPED_EARLY = "stopped_early"
     GUESS = "guess"
+    QUESTION = "question"
     WANTS_ANSWER = "wants_answer"
     STUCK = "stuck"
 
@@ -45,13 +54,15 @@ class Plan:
     step: WorkedStep | None
     mistake: Mistake | None
     language: Language | None
+    attempt: str = ""
 
 
 def plan_reply(lesson: Lesson, message: str) -> Plan:
     check = check_working(lesson, message)
     asked = next((step for step in lesson.steps if step.number == lesson.step), None)
-    done = "\n".join(message.split(check.mistake.text)[:1]) if check.mistake else message
-    step = _next_step(lesson, done)
+    sound = message.partition(check.mistake.text)[0] if check.mistake else message
+    early = _stopped_early(lesson)
+    step = _next_step(lesson, [sound, early, *(turn.asked for turn in lesson.turns)])
     if check.mistake:
         aim = Aim.MISTAKE
     elif asked:
@@ -60,32 +71,71 @@ def plan_reply(lesson: Lesson, message: str) -> Plan:
         aim = Aim.FORMULA
     elif lesson.solution_open:
         aim = Aim.OPEN
-    elif check.checked:
-        aim = Aim.RIGHT_SO_FAR if step else Aim.FINISHED
-    elif _GUESS.search(message):
-        aim = Aim.GUESS
+    elif check.checked or _answers_last_turn(lesson, message, step):
+        aim = Aim.RIGHT_SO_FAR if step or not lesson.steps else Aim.FINISHED
     else:
-        aim = Aim.WANTS_ANSWER if _WANTS_ANSWER.search(message) else Aim.STUCK
-    texts = (message, *(turn.asked for turn in reversed(lesson.turns)), lesson.question)
-    language = next(filter(None, map(language_of, texts)), None)
-    return Plan(aim, step or next(iter(_steps_to_do(lesson)), None), check.mistake, language)
+        aim = _aim_of_words(message, stopped_early=bool(early))
+    language = _language(lesson, message)
+    return Plan(aim, step or next(iter(steps_to_do(lesson)), None), check.mistake, language, early)
 
 
-def _steps_to_do(lesson: Lesson) -> list[WorkedStep]:
+def steps_to_do(lesson: Lesson) -> list[WorkedStep]:
+    """All but the givens."""
     return [step for step in lesson.steps if step.working or not step.value]
 
 
-def _next_step(lesson: Lesson, message: str) -> WorkedStep | None:
+def _language(lesson: Lesson, message: str) -> Language | None:
+    """None for a sentence in a language that is not known, which is left to the model."""
+    for text in (message, *(turn.asked for turn in reversed(lesson.turns)), lesson.question):
+        if (language := language_of(text)) or len(re.findall(r"[^\W\d_]{2,}", text)) > 3:
+            return language
+    return languages()[0]
+
+
+def _aim_of_words(message: str, *, stopped_early: bool) -> Aim:
+    if _GUESS.search(message):
+        return Aim.GUESS
+    if _WANTS_ANSWER.search(message):
+        return Aim.WANTS_ANSWER
+    if _QUESTION.search(message) and not _LOST.search(message):
+        return Aim.QUESTION
+    return Aim.STOPPED_EARLY if stopped_early else Aim.STUCK
+
+
+def _answers_last_turn(lesson: Lesson, message: str, step: WorkedStep | None) -> bool:
+    """Whether a bare number is the result of a step before the last. A guess at the answer is never judged."""
+    earlier = _next_step(lesson, [turn.asked for turn in lesson.turns])
+    return bool(lesson.turns and step and step is not earlier and len(message.split()) < 6)
+
+
+def _stopped_early(lesson: Lesson) -> str:
+    """The last attempt, where it is the result of a step before the last."""
+    tried = [attempt.text.strip() for attempt in lesson.attempts[-1:] if attempt.verdict == Verdict.INCORRECT]
+    is_step = (
+        tried
+        and len(tried[0]) < 30
+        and any(_is_found(step, lesson, tried) for step in steps_to_do(lesson)[:-1])
+    )
+    return tried[0] if is_step else ""
+
+
+def _next_step(lesson: Lesson, texts: list[str]) -> WorkedStep | None:
+    """The step after the furthest whose result the student has found or seen."""
+    to_do = steps_to_do(lesson)
+    passed = [step.number for step in to_do if _is_found(step, lesson, texts)]
+    return next((step for step in to_do if step.number > max([lesson.steps_opened, *passed])), None)
+
+
+def _is_found(step: WorkedStep, lesson: Lesson, texts: list[str]) -> bool:
     comma = lesson.settings.decimal_comma
-    givens = values_in(lesson.question, decimal_comma=comma)
-    texts = [message, *(turn.asked for turn in lesson.turns)]
-    found = [value for text in texts for value in values_in(text, decimal_comma=comma) - givens]
-    to_do = [step for step in _steps_to_do(lesson) if step.number > lesson.steps_opened]
-    waiting = []
-    for step in to_do:
-        targets = targets_of(step.value.text, "", lesson.settings) if step.value else []
-        if not (targets and all(is_among(target.value, found) for target in targets)):
-            waiting.append(step)
-        elif step is to_do[-1]:
-            return None
-    return next(iter(waiting), None)
+    givens = {token.value for token in numbers_in(lesson.question, decimal_comma=comma)}
+    found = [
+        token
+        for text in texts
+        for token in numbers_in(text, decimal_comma=comma)
+        if token.value not in givens
+    ]
+    targets = targets_of(step.value.text, "", lesson.settings) if step.value else []
+    return bool(targets) and all(
+        any(is_among(token.value, [target.value], token.places) for token in found) for target in targets
+    )

@@ -7,7 +7,7 @@ from progressive.backends.base import Backend, Listener, Reply, Request
 from progressive.limits import MESSAGE_CHARS
 from progressive.reasoning import without_reasoning
 from progressive.tutoring.checks import Fault, faults_of
-from progressive.tutoring.conversation import request_for
+from progressive.tutoring.conversation import closing_for, request_for
 from progressive.tutoring.lesson import Lesson
 from progressive.tutoring.plans import plan_reply
 from progressive.tutoring.working import Mistake
@@ -59,7 +59,7 @@ def tutor_reply(lesson: Lesson, message: str, backend: Backend, listener: Listen
         replies.append(reply)
         drafts.append(Draft(reply.text, faults))
         if not faults:
-            shown = text
+            shown = text + closing_for(text, lesson, plan)
             break
     prompt_tokens = _total([reply.prompt_tokens for reply in replies])
     reply_tokens = _total([reply.reply_tokens for reply in replies])
@@ -69,10 +69,22 @@ def tutor_reply(lesson: Lesson, message: str, backend: Backend, listener: Listen
 def _usable_text(reply: Reply, request: Request) -> str:
     """A reply that was cut off keeps its whole sentences. Empty if the model added nothing to its start."""
     text = _NEXT_TURN.sub("", without_reasoning(reply.text))
+    if request.prefix and text.startswith(request.prefix):
+        text = _joined(request.prefix, text.removeprefix(request.prefix))
     if reply.cut_off or len(text) > _LONGEST_REPLY:
         whole = _WHOLE_SENTENCES.match(text[:_LONGEST_REPLY] + " ")
         text = whole[0] if whole else ""
-    return text.strip() if re.search(r"\w", text.removeprefix(request.prefix)) else ""
+    is_new = not request.prefix.startswith(text) and re.search(r"\w", text.removeprefix(request.prefix))
+    return text.strip() if is_new else ""
+
+
+def _joined(start: str, rest: str) -> str:
+    """A server may drop the space after the start, or begin a sentence of its own."""
+    if not rest[:1].isalnum():
+        return start + rest
+    if rest[0].isupper() and (whole := _WHOLE_SENTENCES.match(start + " ")):
+        start = whole[0]
+    return f"{start} {rest}"
 
 
 def _total(counts: list[int | None]) -> int | None:

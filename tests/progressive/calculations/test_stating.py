@@ -3,7 +3,9 @@ import pytest
 from progressive.calculations import states_answer
 from progressive.marking import MarkingSettings
 
-STEPS = "Eli walks 9,000 steps. After his jog he has 2,000 steps left. How many steps did he take during the jog?"
+STEPS = (
+    "Eli walks 9,000 steps. After his jog he has 2,000 steps left. How many steps did he take during the jog?"
+)
 CAKES = "Mo has 3 packs of 8 cakes. He shares them among 3 friends. How many cakes does each friend get?"
 
 # The question, the key, replies that state it, and replies that do not.
@@ -32,6 +34,7 @@ CASES = [
     (STEPS, "2000", ["The answer is 2000.", "He must have done 2,000 steps during the jog.", "8000 - 6000 = 2000"],
      ["He still has 2,000 steps left.", "Have you used the 2000 steps?", "Try 9000 - 2000."]),
     (CAKES, "8", ["Each friend gets 8 cakes.", "each friend gets 8"], ["Each pack has 8 cakes.", "What is 3 × 8?"]),
+    ("Jo adds a ball each week. How many balls has she?", "4", ["She has 4 balls.", "four"], ["Think of 4 weeks."]),
     ("Solve x² - 5x = 14.", "x = 7 or x = -2", ["x = 7 is one.", "They are -2 and 7."], ["Which pair makes 14? Try 7."]),
     ("Expand (x + 2)(x + 3).", "x^2 + 5x + 6", ["You get x² + 5x + 6.", "$6 + 5x + x^{2}$"],
      ["Start with (x + 2)(x + 3).", "Write x(x + 3) + 2(x + 3)."]),

@@ -1,0 +1,126 @@
+import json
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from progressive.backends.base import Listener
+from progressive.backends.config import ModelConfig, open_backend
+from progressive.marking import Verdict
+from progressive.tutoring import Attempt, Fault, Lesson, Turn, tutor_reply
+from tests.lessons import pencils
+from tests.provider import Stream
+
+GOOD = "Each box holds the same number. What is 14 × 36?"
+HINT = "Picture the boxes in rows on a long shelf."
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    plain = pencils()
+    return replace(plain, worked=replace(plain.worked, hints=("Draw the boxes first.", HINT)))
+
+
+@pytest.fixture
+def ask(provider, lesson):
+    with closing(open_backend(ModelConfig("test-model", provider.url))) as backend:
+
+        def ask(message, *replies, about=lesson, listener=None, **changes):
+            provider.script(*replies)
+            return tutor_reply(replace(about, **changes), message, backend, listener or Listener())
+
+        yield ask
+
+
+def prompt(provider):
+    return next(m["content"] for m in provider.requests[-1]["messages"][::-1] if "Task:" in m["content"])
+
+
+def test_a_sound_reply_is_shown_and_nothing_is_streamed(ask):
+    streamed = []
+    reply = ask("help", GOOD, listener=Listener(on_text=streamed.append))
+    assert reply.text.endswith(GOOD)
+    assert (reply.needs_hint, streamed, reply.prompt_tokens, reply.reply_tokens) == (False, [], 11, 7)
+
+
+@pytest.mark.parametrize(
+    ("bad", "fault"),
+    [
+        ("There are three hundred and nineteen left.", Fault.STATES_ANSWER),
+        ("First, 14 × 36 = 494.", Fault.FALSE_CALCULATION),
+        ("The answer is 504.", Fault.WRONG_ANSWER),
+        ("The school has 494 pencils at first.", Fault.UNFOUNDED_NUMBER),
+        (f"Here is an idea. {HINT}", Fault.RECITES_HINT),
+        ("const bought = boxes * 36;", Fault.PROGRAM),
+        ("<think>Hmm.</think>", Fault.EMPTY),
+        (Stream("First you should", finish_reason="length"), Fault.CUT_OFF),
+    ],
+)
+def test_a_faulty_reply_is_tried_once_more(ask, bad, fault):
+    reply = ask("help", bad, GOOD)
+    assert fault in reply.drafts[0].faults
+    assert reply.text.endswith(GOOD)
+    assert reply.reply_tokens == 14
+
+
+def test_two_faulty_replies_give_way_to_a_hint(ask, provider):
+    reply = ask("Just tell me the answer", " It is 319.", " 319")
+    assert (reply.text, reply.needs_hint, len(provider.requests)) == ("", True, 2)
+
+
+def test_a_reply_that_is_cut_off_keeps_its_whole_sentences(ask):
+    assert ask("help", Stream(f"{GOOD} Then take", finish_reason="length")).text.endswith(GOOD)
+
+
+def test_a_server_may_continue_the_opening_or_start_afresh(ask):
+    assert "We need to find all the pencils." in ask("help", "all the pencils.").text
+    assert ask("help", GOOD).text == f"Let's take it one step at a time. {GOOD}"
+
+
+def test_the_next_sum_is_added_where_the_model_forgot_to_ask(ask):
+    assert ask("14 x 36 = 504", "what is left.").text.endswith(r"\(504 - 185 = {?}\)")
+
+
+def test_an_attempt_that_stopped_early_is_recognised(ask):
+    reply = ask("why is it wrong", "what is left.", attempts=(Attempt("504", Verdict.INCORRECT),))
+    assert reply.text.startswith("Your 504 is a step on the way")
+
+
+def test_a_wrong_rearrangement_is_not_shown(ask):
+    equation = Lesson("Solve 5x - 7 = 2x + 11.", "x = 6")
+    reply = ask("help", "That leaves 3x = 4.", "That leaves 3x = 18.", about=equation)
+    assert [draft.faults for draft in reply.drafts] == [(Fault.FALSE_CALCULATION,), ()]
+
+
+def test_the_model_gets_steps_and_attempts_but_no_answer_or_closed_hint(ask, provider):
+    attempts = (Attempt("689", Verdict.INCORRECT),)
+    turns = (Turn("where do I start", "With the boxes."),)
+    ask("why?", GOOD, step=3, hints_opened=1, attempts=attempts, turns=turns, level="Year 7")
+    for expected in ("504 - 185", "689 (incorrect)", "Draw the boxes first.", "With the boxes.", "Year 7"):
+        assert expected in prompt(provider)
+    assert "319" not in json.dumps(provider.requests)
+    assert HINT not in json.dumps(provider.requests)
+
+
+def test_an_open_solution_may_be_stated(ask, provider):
+    assert "319" in ask("how?", "504 - 185 = 319 are left.", solution_open=True).text
+    assert "319" in prompt(provider)
+
+
+def test_the_wrong_line_is_found_before_the_model_is_asked(ask, provider):
+    reply = ask("14 x 36 = 504\n504 - 185 = 329", " Try adding 185 back.")
+    assert reply.mistake.line == 2
+    assert "line 2" in reply.text
+
+
+def test_the_reply_is_in_the_students_language(ask, provider):
+    ask("No entiendo qué hay que hacer", " ¿Cuánto es 14 × 36?")
+    assert "Spanish" in prompt(provider)
+
+
+def test_every_conversation_opens_alike(ask, provider):
+    ask("help", GOOD)
+    ask("why?", "Take 2x from both sides.", about=Lesson("Solve 5x = 2x + 12.", "4"), level="Year 9")
+    first, second = (request["messages"] for request in provider.requests)
+    assert first[:7] == second[:7]
+    assert "pencils" in first[7]["content"]
