@@ -30,7 +30,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source, choices: Choices) -> Reading:
-    reading, tags, with_feedback = Reading(), [], 0
+    reading, tags, with_feedback = Reading(), list[str](), 0
     for line, text, own_tags in _blocks(source.text):
         if text.startswith("$CATEGORY:"):
             tags = answers.category_tags(text.removeprefix("$CATEGORY:").strip())

@@ -55,7 +55,8 @@ def apply_key(lines: Sequence[Line], questions: Sequence[Outline], reading: Read
 def _give(answer: _Answer, question: Outline) -> None:
     question.passages[0].warnings += answer.warnings
     parts = {passage.part for passage in question.passages}
-    part, given = "", defaultdict(list)
+    given: dict[str, list[str]] = defaultdict(list)
+    part = ""
     for line in answer.lines:
         text = labels.split_answer(line)[1] or line
         while len(parts) > 1 and (label := labels.lettered(text)):
@@ -69,7 +70,7 @@ def _give(answer: _Answer, question: Outline) -> None:
         for part, piece in others:
             given[part].append(piece)
     if len(given) == 1 and not any(given[part]):
-        given = defaultdict(list, {"": answer.lines})  # A bare "(b)" is a choice, and no part's label.
+        given = {"": answer.lines}  # A bare "(b)" is a choice, and no part's label.
     for part, lines in given.items():
         question.answer_with([line.rstrip(";,") for line in lines], part)
 

@@ -17,7 +17,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source, choices: Choices) -> Reading:
-    reading, lines, place = Reading(), [], _("Line %s")
+    reading, lines, place = Reading(), list[Line](), _("Line %s")
     for number, text in enumerate(re.sub(r"\n{50,}$", "", source.text).split("\n"), 1):
         if not text.strip() and lines and lines[-1].is_empty:
             continue

@@ -56,7 +56,7 @@ def _counted(found: dict[int, labels.Numbered]) -> dict[int, labels.Numbered]:
 
 def _unnumbered(lines: list[Line], texts: dict[int, str]) -> dict[int, labels.Numbered]:
     """With no numbers, a question runs up to the line that asks something, or that has an answer."""
-    starts, first, is_open = [], None, False
+    starts, first, is_open = list[int](), None, False
     for index, line in enumerate(lines):
         words, answer = labels.split_answer(texts.get(index, ""))
         if line.is_heading or (line.is_empty and first is not None and not texts[first].endswith(".")):

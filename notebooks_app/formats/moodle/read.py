@@ -24,7 +24,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source, choices: Choices) -> Reading:
-    reading, tags, count, with_feedback = Reading(), [], 0, 0
+    reading, tags, count, with_feedback = Reading(), list[str](), 0, 0
     for question in _quiz(source).iterfind("question"):
         kind = question.get("type", "")
         if kind == "category":

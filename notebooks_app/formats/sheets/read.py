@@ -26,7 +26,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source, choices: Choices) -> Reading:
-    reading, filled = Reading(), []
+    reading, filled = Reading(), list[Grid]()
     for grid in grids_in(source):
         filled += [grid] if grid.rows else []
         if len(filled) > _MOST_SHEETS:
@@ -119,8 +119,8 @@ class _Sheet:
             if not entry.part or own_number not in {"", number}:
                 opening = None
             number = own_number or number
-            may_open = following and not (entry.part or entry.key or Role.STEM in self._columns)
-            if may_open and self._label(following) in {f"{number} a", " a"}:
+            may_open = not (entry.part or entry.key or Role.STEM in self._columns)
+            if may_open and following and self._label(following) in {f"{number} a", " a"}:
                 opening = entry
             elif opening:
                 figures, tags = opening.figures + entry.figures, opening.tags + entry.tags
