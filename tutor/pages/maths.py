@@ -17,6 +17,11 @@ separator stretchy width"""
 _ROWS = re.compile(
     r"\\(begin|end)\{(?:aligned|align|alignedat|flalign|gather|gathered|eqnarray|multline)\*?\}"
 )
+# The converter leaves no space between a function's name and an argument with no brackets.
+_FUNCTION = re.compile(
+    r"\\(?:(?:arc)?(?:sin|cos|tan)h?|sec|csc|cot|log|ln|lg|exp)(?![a-zA-Z])(?:[_^](?:\{[^{}]*\}|\w))*+"
+    r"(?=\s*(?:[^\W_]|\\(?!left)[a-zA-Z]))"
+)
 # The converter copies \text{...} and \href{...} through as they are.
 _CLEANER = nh3.Cleaner(tags=set(_TAGS.split()), attributes={"*": set(_ATTRIBUTES.split())})
 
@@ -27,10 +32,12 @@ def typeset(latex: str, *, block: bool = False) -> SafeString:
     # A bare percent sign starts a comment in TeX, which would hide the rest of the formula.
     source = latex.replace("\\%", "%").replace("%", "\\%")
     source = _ROWS.sub(r"\\\1{align*}", source)
+    source = _FUNCTION.sub(r"\g<0>\\,", source)
     try:
         mathml = convert(source, display="block" if block else "inline")
     except Exception:  # The converter's errors share no base class.
         return format_html('<code class="untypeset">{}</code>', latex)
+    mathml = mathml.replace("</mn><mrow><mo>&#x0002C;</mo></mrow><mn>", "</mn><mtext>,</mtext><mn>")
     mathml = re.sub(r"(?<=<mn>)[\d.]+", lambda number: "\N{THIN SPACE}".join(digit_groups(number[0])), mathml)
     return mark_safe(_CLEANER.clean(mathml))
 

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from tutor.pages.markdown import render, render_line
+from tutor.pages.maths import typeset
 
 
 @pytest.mark.parametrize(
@@ -81,3 +82,21 @@ def test_emphasis_and_code_still_work():
 def test_line_has_no_link_or_block():
     assert render_line("See\n\n[this](http://example.com)") == "See this"
     assert 'display="inline"' in render_line("$$x$$")
+
+
+@pytest.mark.parametrize(
+    ("latex", "spaced"),
+    [
+        (r"\sin x", True),
+        (r"\log_2 8", True),
+        (r"\cos^{2}\theta", True),
+        (r"\sin(x)", False),
+        (r"\log_2", False),
+    ],
+)
+def test_function_stands_apart_from_an_argument_with_no_brackets(latex, spaced):
+    assert ("<mspace" in typeset(latex)) is spaced
+
+
+def test_decimal_comma_has_no_gap_after_it():
+    assert "<mo>" not in typeset("3{,}5")
