@@ -10,7 +10,6 @@ from itertools import pairwise
 
 from tutor.scores.sheets import Number, Sheet
 
-_MOST_BARS = 8
 _STYLES = 6
 # Beyond these, labels are left out in turn. Short ones, such as a round's number, can stand closer.
 _MOST_LABELS = 4
@@ -60,7 +59,7 @@ class Plot:
 
 @dataclass(frozen=True)
 class Chart:
-    """Drawn from its sheet, which the page also shows as a table. `more` counts the lines left undrawn."""
+    """Drawn from its sheet, which the page also shows as a table. `more` counts the groups left out."""
 
     name: str
     title: str
@@ -70,10 +69,6 @@ class Chart:
     bars: Sequence[Bars] = ()
     plot: Plot | None = None
     more: int = 0
-
-    @property
-    def lines(self) -> Sequence[object]:
-        return self.sheet.lines[: len(self.sheet.lines) - self.more]
 
 
 def bar_chart(
@@ -85,10 +80,10 @@ def bar_chart(
     *,
     full: float | None = 1.0,
     notes: Sequence[str] = (),
-    most: int | None = _MOST_BARS,
+    more: int = 0,
 ) -> Chart:
     """`full` is the value of a whole bar. With None, that is the largest."""
-    lines, columns = sheet.lines[:most], _measured(sheet, columns)
+    lines, columns = sheet.lines, _measured(sheet, columns)
     top = full or max((line.numbers[each].value or 0 for line in lines for each in columns), default=0) or 1
     bars = [
         Bars(
@@ -98,9 +93,7 @@ def bar_chart(
         )
         for index, line in enumerate(lines)
     ]
-    return Chart(
-        name, title, help, sheet, columns, bars if columns else (), more=len(sheet.lines) - len(lines)
-    )
+    return Chart(name, title, help, sheet, columns, bars if columns else (), more=more)
 
 
 def line_chart(

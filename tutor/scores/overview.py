@@ -18,13 +18,14 @@ from tutor.scores.sheets import Line, Number, Sheet
 from tutor.scores.tallies import Tally, regrouped, tallies
 
 PROG, VPROG = "ProG", "vProG"
+Groups = list[tuple[str, Tally]]
 
 
 class Overview:
-    """Each chart reads only what it needs."""
+    """Each chart reads only what it needs, and holds the `most` groups that have the most runs."""
 
-    def __init__(self, scores: QuerySet[RunScore]) -> None:
-        self._scores = scores
+    def __init__(self, scores: QuerySet[RunScore], most: int | None = None) -> None:
+        self._scores, self._most = scores, most
 
     @cached_property
     def _by_method(self) -> dict[tuple[str, str], Tally]:
@@ -49,24 +50,24 @@ class Overview:
 
     def models(self) -> Chart:
         groups = regrouped((model, tally) for (model, _setup), tally in self._by_method.items())
-        return _breakdown("models", _("By model"), _("Model"), groups.items())
+        return self._breakdown("models", _("By model"), _("Model"), groups.items())
 
     def setups(self) -> Chart:
         groups = regrouped((setup, tally) for (_model, setup), tally in self._by_method.items())
         help = _("They may have met different questions. Compare gives each the same ones.")
-        return _breakdown("setups", _("By set-up"), _("Set-up"), groups.items(), help)
+        return self._breakdown("setups", _("By set-up"), _("Set-up"), groups.items(), help)
 
     def notebooks(self) -> Chart:
         found = tallies(self._scores, "question__notebook")
         notebooks = Notebook.objects.in_bulk([pk for (pk,) in found])
         groups = [(notebooks[pk].name, tally) for (pk,), tally in found.items()]
-        return _breakdown("notebooks", _("By notebook"), _("Notebook"), groups)
+        return self._breakdown("notebooks", _("By notebook"), _("Notebook"), groups)
 
     def topics(self) -> Chart:
         found = tallies(self._scores, "question__tags__name")
         groups = [(tag or _("No topic"), tally) for (tag,), tally in found.items()]
         help = _("A question's topics are its tags. One with several counts under each.")
-        return _breakdown("topics", _("By topic"), _("Topic"), groups, help)
+        return self._breakdown("topics", _("By topic"), _("Topic"), groups, help)
 
     def history(self) -> Chart:
         days = {day: tally for (day,), tally in tallies(self._scores, "day").items()}
@@ -97,18 +98,33 @@ class Overview:
         notes = [ngettext("%s round", "%s rounds", count) % labels.whole(count) for count in kinds.values()]
         help = _("Every round that went wrong, even if a later one put it right.")
         sheet = Sheet(_("Kind of failure"), lines)
-        return bar_chart("failures", _("Kinds of failure"), help, sheet, [share], notes=notes, most=None)
+        return bar_chart("failures", _("Kinds of failure"), help, sheet, [share], notes=notes)
 
     def time(self) -> Chart:
-        return time_chart(
-            _("Model and set-up"), self._methods(), _("The model's time for one run, on average.")
-        )
+        groups, more = self._methods()
+        return time_chart(_("Model and set-up"), groups, _("The model's time for one run, on average."), more)
 
     def tokens(self) -> Chart:
-        return tokens_chart(_("Model and set-up"), self._methods())
+        return tokens_chart(_("Model and set-up"), *self._methods())
 
-    def _methods(self) -> list[tuple[str, Tally]]:
-        return _largest_first((" · ".join(names), tally) for names, tally in self._by_method.items())
+    def _methods(self) -> tuple[Groups, int]:
+        return self._largest((" · ".join(names), tally) for names, tally in self._by_method.items())
+
+    def _breakdown(
+        self, name: str, title: str, heading: str, groups: Iterable[tuple[str, Tally]], help: str = ""
+    ) -> Chart:
+        shown, more = self._largest(groups)
+        sheet = Sheet(heading, [Line(label, _scores_of(tally)) for label, tally in shown])
+        notes = [
+            ngettext("%s run", "%s runs", each.count) % labels.whole(each.count) for _label, each in shown
+        ]
+        return bar_chart(name, title, help, sheet, [PROG, VPROG], notes=notes, more=more)
+
+    def _largest(self, groups: Iterable[tuple[str, Tally]]) -> tuple[Groups, int]:
+        """With the number of the others."""
+        ordered = sorted(groups, key=lambda group: (-group[1].count, group[0]))
+        shown = ordered[: self._most]
+        return shown, len(ordered) - len(shown)
 
 
 CHARTS: dict[str, Callable[[Overview], Chart]] = {
@@ -136,38 +152,23 @@ def rounds_chart(reports: dict[str, Report]) -> Chart:
     return line_chart("rounds", _("Round by round"), help, Sheet(_("After round"), lines), list(reports))
 
 
-def time_chart(heading: str, groups: list[tuple[str, Tally]], help: str, most: int | None = 8) -> Chart:
+def time_chart(heading: str, groups: Groups, help: str, more: int = 0) -> Chart:
     each = _("Seconds each")
     lines = [
         Line(name, {each: sheets.seconds(tally), _("Seconds in all"): Number(tally.seconds, labels.duration)})
         for name, tally in groups
     ]
-    return bar_chart("time", _("Time"), help, Sheet(heading, lines), [each], full=None, most=most)
+    return bar_chart("time", _("Time"), help, Sheet(heading, lines), [each], full=None, more=more)
 
 
-def tokens_chart(heading: str, groups: list[tuple[str, Tally]], most: int | None = 8) -> Chart:
+def tokens_chart(heading: str, groups: Groups, more: int = 0) -> Chart:
     def in_all(tally: Tally) -> Number:
         return Number(tally.read + tally.written if tally.metered else None)
 
     lines = [Line(name, sheets.tokens(tally) | {_("Tokens in all"): in_all(tally)}) for name, tally in groups]
     help = _("For one question, on average. A token is a piece of a word, and paid services charge for each.")
     sheet = Sheet(heading, lines)
-    return bar_chart("tokens", _("Tokens"), help, sheet, sheet.columns[:2], full=None, most=most)
-
-
-def _breakdown(
-    name: str, title: str, heading: str, groups: Iterable[tuple[str, Tally]], help: str = ""
-) -> Chart:
-    ordered = _largest_first(groups)
-    lines = [Line(label, _scores_of(tally)) for label, tally in ordered]
-    notes = [
-        ngettext("%s run", "%s runs", tally.count) % labels.whole(tally.count) for _label, tally in ordered
-    ]
-    return bar_chart(name, title, help, Sheet(heading, lines), [PROG, VPROG], notes=notes)
-
-
-def _largest_first(groups: Iterable[tuple[str, Tally]]) -> list[tuple[str, Tally]]:
-    return sorted(groups, key=lambda group: (-group[1].count, group[0]))
+    return bar_chart("tokens", _("Tokens"), help, sheet, sheet.columns[:2], full=None, more=more)
 
 
 def _scores_of(tally: Tally | None) -> dict[str, Number]:

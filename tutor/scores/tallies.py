@@ -1,7 +1,7 @@
 """Results that the database has counted, ready for `progressive.evaluation.report`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -23,9 +23,13 @@ _COSTS = {
 
 @dataclass
 class Tally:
-    """`metered` counts the results whose tokens are known."""
+    """`counts` are by pattern, whose id is far quicker to hash than its outcome.
 
-    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    `metered` counts the results whose tokens are known.
+    """
+
+    patterns: Mapping[int, Pattern] = field(default_factory=dict)
+    counts: Counter[int] = field(default_factory=Counter)
     seconds: float = 0.0
     metered: int = 0
     read: int = 0
@@ -33,9 +37,11 @@ class Tally:
 
     @classmethod
     def of(cls, parts: Iterable["Tally"]) -> "Tally":
+        """Of tallies that were read together."""
         whole = cls()
         for part in parts:
-            whole.outcomes.update(part.outcomes)
+            whole.patterns = part.patterns
+            whole.counts.update(part.counts)
             whole.spend(part.seconds, part.metered, part.read, part.written)
         return whole
 
@@ -47,11 +53,14 @@ class Tally:
 
     @property
     def count(self) -> int:
-        return self.outcomes.total()
+        return self.counts.total()
 
     @cached_property
     def report(self) -> Report:
-        return summarise(self.outcomes)
+        outcomes: Counter[Outcome] = Counter()
+        for pattern, times in self.counts.items():
+            outcomes[self.patterns[pattern].record] += times
+        return summarise(outcomes)
 
     @property
     def mean_seconds(self) -> float:
@@ -71,10 +80,10 @@ def tallies(results: QuerySet[Any], *by: Any, costs: bool = False) -> dict[tuple
     sums = _COSTS if costs else {}
     rows = list(results.values_list(*by, "pattern").annotate(times=Count("*"), **sums).order_by())
     patterns = Pattern.objects.in_bulk({row[len(by)] for row in rows})
-    found: dict[tuple[Any, ...], Tally] = defaultdict(Tally)
+    found: dict[tuple[Any, ...], Tally] = defaultdict(lambda: Tally(patterns))
     for row in rows:
         tally, (pattern, times, *spent) = found[row[: len(by)]], row[len(by) :]
-        tally.outcomes[patterns[pattern].record] += times
+        tally.counts[pattern] = times
         if spent:
             tally.spend(*spent)
     return dict(found)

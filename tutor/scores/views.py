@@ -14,13 +14,15 @@ from tutor.scores import counting, labels, selectors
 from tutor.scores.forms import FilterForm
 from tutor.scores.overview import CHARTS, Overview
 
+_MOST_BARS = 8
+
 
 def page(request: SignedInRequest) -> HttpResponse:
     uncounted = _catch_up(request)
     form = FilterForm(request.user, request.GET)
     census = selectors.census(request.user, form.filters)
     judging = form.judging(census)
-    overview = Overview(selectors.counted(request.user, form.filters, judging))
+    overview = Overview(selectors.counted(request.user, form.filters, judging), _MOST_BARS)
     shown = census.counted[judging] and overview.whole.count
     kinds = [Judging.KEY, Judging.TEACHER, Judging.NONE]
     context = {

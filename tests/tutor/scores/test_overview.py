@@ -171,7 +171,7 @@ def test_tokens_that_were_not_reported_are_not_taken_for_none(solve, ask, table,
     assert table("/scores/tokens.csv")["test-model · Quick"]["Tokens read"] == "11.0"
 
 
-def test_page_takes_as_many_queries_for_many_groups_as_for_one(solve, ask, client, teacher):
+def test_page_takes_as_many_queries_for_many_groups_as_for_one(solve, ask, client, teacher, table):
     def queries():
         with CaptureQueriesContext(connection) as captured:
             page = client.get("/scores/").text
@@ -184,6 +184,7 @@ def test_page_takes_as_many_queries_for_many_groups_as_for_one(solve, ask, clien
     many, page = queries()
     assert many == few
     assert "3 more, with fewer runs" in page
+    assert len(table("/scores/topics.csv")) == 11
 
 
 @pytest.mark.parametrize(

@@ -79,17 +79,17 @@ class Results:
             for each in self.columns
         ]
         sheet = Sheet(_("Set-up"), lines)
-        return bar_chart("summary", _("Right answers"), "", sheet, [right], notes=notes, most=None)
+        return bar_chart("summary", _("Right answers"), "", sheet, [right], notes=notes)
 
     def rounds(self) -> Chart:
         return overview.rounds_chart({column.name: column.tally.report for column in self.columns})
 
     def time(self) -> Chart:
         help = _("For one question, on average. It includes any wait while the model served someone else.")
-        return overview.time_chart(_("Set-up"), self._groups(), help, most=None)
+        return overview.time_chart(_("Set-up"), self._groups(), help)
 
     def tokens(self) -> Chart:
-        return overview.tokens_chart(_("Set-up"), self._groups(), most=None)
+        return overview.tokens_chart(_("Set-up"), self._groups())
 
     def questions(self) -> Iterator[list[Cell]]:
         """A row for each trial."""
