@@ -3,10 +3,29 @@
 import { refresh } from "../pages/live.js";
 
 const MINUTE_MS = 60_000;
+const GRID_REST_MS = 2000;
 
 // Who is stuck, and what is past due, change with the clock alone.
 const timed = document.querySelector("[data-every-minute]");
 if (timed) setInterval(() => document.hidden || refresh([timed.dataset.topic]), MINUTE_MS);
+
+// A whole class at work would have the grid drawn without pause, on the computer that marks their answers.
+// htmx's own throttle would drop the last change.
+function pace(part) {
+  let resting = false;
+  let missed = false;
+  const gate = (event) => {
+    missed = resting;
+    if (resting) return event.stopImmediatePropagation();
+    resting = true;
+    setTimeout(() => {
+      resting = false;
+      if (missed) part.dispatchEvent(new Event("refresh"));
+    }, GRID_REST_MS);
+  };
+  document.addEventListener("refresh", (event) => event.target === part && gate(event), { capture: true });
+}
+if (document.getElementById("grid")) pace(timed);
 
 const zones = document.querySelector("[data-detect-zone] [name=time_zone]");
 if (zones) {

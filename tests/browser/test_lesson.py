@@ -128,7 +128,7 @@ def test_whole_lesson(page, device, provider, installation):
     for student, wrong in [(ana, "769.5"), (ben, "1539/2")]:
         follow(student, "Question 1:")
         check(student, wrong)
-    expect(teacher.locator("#commonest .wrong-answer")).to_have_text("769.5 2 students")
+    expect(teacher.locator("#commonest .wrong-answer")).to_have_text("769.5 · 2 students")
     check(ben, "152 km/h")
     expect(cell(teacher, "Benedict", 1)).to_have_accessible_name("Right, 2 tries, 0 hints")
 
