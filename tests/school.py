@@ -1,13 +1,13 @@
 """Students for tests, who join and answer through the real actions."""
 
 from django.test import Client
-from tutor.classroom.actions.study.answers import give_answer
-from tutor.classroom.actions.study.variants import begin
-from tutor.classroom.selectors.study.sheet import stamp_of
 
 from tutor.accounts.models import User
 from tutor.classroom.actions.students import join_class
+from tutor.classroom.actions.study.answers import give_answer
+from tutor.classroom.actions.study.variants import begin
 from tutor.classroom.models import AssignedQuestion
+from tutor.classroom.selectors.study.sheet import stamp_of
 
 
 def enrol(classroom, name):
