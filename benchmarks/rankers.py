@@ -50,11 +50,10 @@ def main() -> None:
         with closing(Recording(arguments.scorer, arguments.keep, arguments.minutes)) as model:
             for name in [name for name in methods if name not in results]:
                 results[name] = _scored(rows, open_rows, results["vote"], methods[name], model)
-    done = min(map(len, results.values()))
-    _print_table({name: outcomes for name, outcomes in results.items() if len(outcomes) == len(rows)})
-    if done < len(rows):
-        if done:
-            _print_table({name: outcomes[:done] for name, outcomes in results.items()})
+    done = {len(outcomes) for outcomes in results.values()}
+    for count in sorted(done - {0}, reverse=True):
+        _print_table({name: outcomes[:count] for name, outcomes in results.items() if len(outcomes) >= count})
+    if len(done) > 1:
         sys.exit("Not finished. Run the same command to go on.")
 
 
@@ -81,13 +80,16 @@ def _scored(
 
 
 def _print_table(results: dict[str, list[Outcome]]) -> None:
-    print(f"\n| Ranker | Right of {len(results['vote'])} | 95% interval | Against `vote` | Seconds |")
+    print(
+        f"\n| Ranker | Right of {len(results['vote'])} | 95% interval | Against `vote` | Seconds of scoring |"
+    )
     print("| --- | --- | --- | --- | --- |")
     for name, outcomes in results.items():
         report, change = summarise(outcomes), difference(outcomes, results["vote"])
         low, high = report.interval
         against = f"{change.gained} gained, {change.lost} lost"
-        print(f"| `{name}` | {report.correct} | {low:.1%} to {high:.1%} | {against} | {report.seconds:.0f} |")
+        seconds = f"{report.seconds:.0f}" if RANKERS[name].needs_scorer else ""
+        print(f"| `{name}` | {report.correct} | {low:.1%} to {high:.1%} | {against} | {seconds} |")
     print(f"| oracle | {summarise(results['vote']).oracle} | | | |")
 
 
