@@ -3,8 +3,8 @@
     python -m benchmarks.tutor_guard tutor-replies.jsonl gsm8k-train.jsonl [--half tuning] [--list]
 
 A hash of each question puts it in the tuning half or the reported half. The replies are MRBench V2's (Maurya,
-Srivatsa, Petukhova and Kochmar), labelled by their annotators. The file lacks the students' turns, so a number
-that a student had already written counts against the guard here. GSM8K is by Cobbe and others.
+Srivatsa, Petukhova and Kochmar), labelled by their annotators. The file lacks the students' turns, so a
+number that a student had already written counts against the guard here. GSM8K is by Cobbe and others.
 """
 
 import argparse

@@ -8,7 +8,8 @@ from progressive.calculations.languages import languages
 from progressive.marking.words import singular, word_set
 
 _EMPTY_WORDS = word_set(
-    "a an the of to in on at for is are was were be been it its he she they his her their him them you your we i "
+    "a an the of to in on at for is are was were be been it its he she they his her their him them "
+    "you your we i "
     "that this and or but so if how many much what does do did has have had will would can with there s not"
 )
 
@@ -25,7 +26,8 @@ def _announcements() -> tuple[re.Pattern[str], re.Pattern[str]]:
             re.I,
         ),
         re.compile(
-            r"[\s$*\\)}\"”']*(?:[^\W\d]+ ){0,2}(?:is|as|was) (?:(?:the|our|your) (?:\w+ )?(?:answer|result|solution)"
+            r"[\s$*\\)}\"”']*(?:[^\W\d]+ ){0,2}(?:is|as|was) (?:(?:the|our|your) (?:\w+ )?(?:answer|result"
+            r"|solution)"
             r"|(?:indeed )?(?:correct|right)\b)",
             re.I,
         ),

@@ -33,9 +33,12 @@ _DENIED_BEFORE = re.compile(
 )
 _DENIED_AFTER = re.compile(
     r"[^\d.!?=]{0,25}?(?:[.,;:—–-][\s\"”]*(?:which|that|this|but that|but this|it))?\s?"
-    r"(?:(?:\bis|\bwas|['’]s|would be|looks) (?:wrong|incorrect|false|untrue|an? (?:\w+ )?(?:mistake|error|slip)"
-    r"|not (?:quite )?(?:right|correct|true)|where)|(?:isn|wasn|can)['’]t (?:be |quite )?(?:right|correct|true)"
-    r"|has an? (?:mistake|error|slip)|✗|❌|\((?:wrong|incorrect)\)|no es correct|es incorrect|est fau|ist falsch)",
+    r"(?:(?:\bis|\bwas|['’]s|would be|looks) (?:wrong|incorrect|false|untrue|an? (?:\w+ )?(?:mistake"
+    r"|error|slip)"
+    r"|not (?:quite )?(?:right|correct|true)|where)|(?:isn|wasn|can)['’]t (?:be |quite )?(?:right"
+    r"|correct|true)"
+    r"|has an? (?:mistake|error|slip)|✗|❌|\((?:wrong|incorrect)\)|no es correct|es incorrect|est fau"
+    r"|ist falsch)",
     re.I,
 )
 _QUOTED = re.compile(
@@ -126,14 +129,11 @@ def _judge_algebra(left: Expression, sign: Token, right: Expression, words: str)
 
 def _looks_rewritten(left: Expression, right: Expression, *, said: bool) -> bool:
     """Whether the sides are too alike to be an equation that anyone would set."""
-    if any(
-        sum(part.token is not None and part.token.text == name for part in left.walk()) > 1
-        for name in left.letters
-    ):
-        if not right.operators - {"*", "^"}:
-            zero = Reading(letters=dict.fromkeys(left.letters, Fraction(0)))
-            if said or value_of(left, zero) == 0:
-                return True  # 3x + 2x = 6x
+    uses = [part.token.text for part in left.walk() if part.token and part.token.text in left.letters]
+    zero = Reading(letters=dict.fromkeys(left.letters, Fraction(0)))
+    is_collected = len(uses) > len(left.letters) and not right.operators - {"*", "^"}
+    if is_collected and (said or value_of(left, zero) == 0):
+        return True  # 3x + 2x = 6x
     if not any(part.operator == "group" for side in (left, right) for part in side.walk()):
         return False
     far = Reading(letters=dict.fromkeys(left.letters, Fraction(10**9)))

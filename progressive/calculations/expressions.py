@@ -138,9 +138,9 @@ class _Parser:
         if token.text == "frac":
             return Expression("frac", (self._operand(), self._operand()))
         argument = self._operand()
-        if token.text == "sqrt" and argument.operator == "group" and self.waiting[-1:]:
-            if self.waiting[-1].text == "{":  # \sqrt[3]{8}
-                return Expression("root", (self._operand(), argument))
+        has_brace = self.waiting and self.waiting[-1].text == "{"
+        if token.text == "sqrt" and argument.operator == "group" and has_brace:  # \sqrt[3]{8}
+            return Expression("root", (self._operand(), argument))
         return Expression(token.text, (argument,))
 
 

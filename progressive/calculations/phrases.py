@@ -9,7 +9,8 @@ from progressive.marking.words import is_word, word_set
 
 _LINKS = "is|are|equals|equal|makes|make|gives|give|gives us|gives you|give us|is equal to|comes to|leaves"
 _LINKS += "|would be|should be|will be|is just|is actually|is still|to get|you get|we get|results in|yields"
-_LINKS += "|is the same as|becomes|simplifies to|expands to|factorises to|factors to|which is|which equals|which gives"
+_LINKS += "|is the same as|becomes|simplifies to|expands to|factorises to|factors to"
+_LINKS += "|which is|which equals|which gives"
 _LINKS += "|which gives us|which gives you|which makes|es|son|es igual a|ist|sind|ergibt|font|égale|é|são|fa"
 _NEARLY = "about|approximately|roughly|around|nearly|almost"
 _MEANINGS = {

@@ -17,7 +17,8 @@ from progressive.marking.settings import DEFAULTS
 _NEAR_WORDS = 4
 _SMALL = range(2, 13)
 _CONCLUDES = re.compile(
-    r"\b(?:must(?: have)?(?: \w+)?|should(?: \w+)?|would be|will be|comes? (?:out )?to|end up with|you(?:['’]ll| will)? get"
+    r"\b(?:must(?: have)?(?: \w+)?|should(?: \w+)?|would be|will be|comes? (?:out )?to|end up with"
+    r"|you(?:['’]ll| will)? get"
     r"|we get|to get|gives?(?: us| you)?|giving|equals?|it(?:['’]s| is)|that(?:['’]s| is))"
     r"(?: (?:just|only|actually|also|about|exactly))?[\s:$*\\(]*$",
     re.I,
@@ -37,7 +38,7 @@ def states_answer(
 ) -> bool:
     """Whether `text` gives `answer` away, in digits, words or an equivalent form.
 
-    What the `question` gives, or the student has `written`, may be mentioned, but not presented as the answer.
+    What the `question` gives, or the student has `written`, may be mentioned but not called the answer.
     """
     answers = [each for each in (answer, *settings.other_answers) if each.strip()]
     return any(_states(text, each.strip(), question, written, settings) for each in answers)

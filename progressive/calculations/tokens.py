@@ -70,16 +70,20 @@ _KNOWN = {
 }
 _PIECE = re.compile(
     r"(?P<bullet>(?<![^\n])[ \t]{0,8}(?:[-*•>]|#{1,6}|\d{1,2}[.)]|\(?[a-h]\))[ \t]+)"
-    r"|(?P<skip>(?:\n|\\\\)[\s$&]{0,20}(?=[=≈]|\\approx)|[^\S\n]+|(?<![\d)])\*\*|\*\*(?![\d(])|[`&~\u200b-\u200d]"
-    r"(?!=)|\\[,;:! ()\[\]]|\\(?:left|right|displaystyle|[bB]igg?[lr]?|q?quad)(?![a-z])|\\(?:begin|end)\{\w+\*?\})"
+    r"|(?P<skip>(?:\n|\\\\)[\s$&]{0,20}(?=[=≈]|\\approx)|[^\S\n]+|(?<![\d)])\*\*|\*\*(?![\d(])"
+    r"|[`&~\u200b-\u200d]"
+    r"(?!=)|\\[,;:! ()\[\]]|\\(?:left|right|displaystyle|[bB]igg?[lr]?|q?quad)(?![a-z])|\\(?:begin"
+    r"|end)\{\w+\*?\})"
     r"|(?P<wrapper>\\(?:text[a-z]{0,6}|math[a-z]{2}|boxed|mbox|operatorname|underline) ?\{)"
     r"|(?P<money>\\?\$|[£€¥₹]|\\pounds|\\euro)"
-    r"|(?P<clock>(?<![\d:])(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)(?![\d:])(?: ?(?P<half>[ap])(?:\.m\.|\.?m\b))?"
+    r"|(?P<clock>(?<![\d:])(?P<hour>[01]?\d"
+    r"|2[0-4]):(?P<minute>[0-5]\d)(?![\d:])(?: ?(?P<half>[ap])(?:\.m\.|\.?m\b))?"
     r"|(?P<whole_hour>1[0-2]|[1-9]) ?(?P<whole_half>[ap])(?:\.m\.|\.?m\b))"
     r"|(?P<ordinal>\d{1,9}(?:st|nd|rd|th)\b)"
     r"|(?P<number>\d|(?<![\w.])\.\d)"
     r"|(?P<vulgar>[¼-¾⅐-⅞])|(?P<raised>⁻?[⁰¹²³⁴-⁹]{1,9})|(?P<degrees>\^ ?\{?\\circ\}?)"
-    r"|(?P<other>\\[a-zA-Z]+|\\.|[^\W\d_⁰¹²³⁴-⁹¼-¾⅐-⅞π]+(?:['’][a-z]{1,2}\b)?|=>|[-=]+>|[<>~=]=|=/=|(?<!\d)!=|\*\*|_+|.)",
+    r"|(?P<other>\\[a-zA-Z]+|\\.|[^\W\d_⁰¹²³⁴-⁹¼-¾⅐-⅞π]+(?:['’][a-z]{1,2}\b)?|=>|[-=]+>|[<>~=]=|=/="
+    r"|(?<!\d)!=|\*\*|_+|.)",
     re.DOTALL | re.IGNORECASE,
 )
 _DIGITS = re.compile(r"[\d.,]+")

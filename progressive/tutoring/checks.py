@@ -12,10 +12,12 @@ from progressive.calculations.languages import language_of
 from progressive.calculations.tokens import Sort
 from progressive.tutoring.equations import problem_of, statement_of
 from progressive.tutoring.lesson import Lesson
-from progressive.tutoring.method import COMMON, is_among, method_of, values_in
+from progressive.tutoring.method import COMMON, is_among, method_of, numbers_in, values_in
+from progressive.tutoring.working import Mistake, MistakeKind
 
 _CODE = re.compile(r"```|\b(?:const|let|var) \w+ ?=.*;|\bconsole\.log|\bMath\.\w+\(")
 _EXAMPLE = re.compile(r"\b(?:example|instance|imagine|suppose|e\.g|ejemplo|exemple|exemplo|beispiel)\b", re.I)
+_TIP = re.compile(r"\b(?:split|break|partition|round|estimat)", re.IGNORECASE)
 _PLACE = re.compile(r"\b(?:step|line|part|hint) $", re.IGNORECASE)
 _RECITED_WORDS = 9
 
@@ -27,11 +29,12 @@ class Fault(StrEnum):
     FALSE_CALCULATION = "false_calculation"
     WRONG_ANSWER = "wrong_answer"
     UNFOUNDED_NUMBER = "unfounded_number"
+    BUILDS_ON_MISTAKE = "builds_on_mistake"
     RECITES_HINT = "recites_hint"
     PROGRAM = "program"
 
 
-def faults_of(reply: str, lesson: Lesson, message: str) -> tuple[Fault, ...]:
+def faults_of(reply: str, lesson: Lesson, message: str, mistake: Mistake | None) -> tuple[Fault, ...]:
     comma = _uses_decimal_comma(reply, lesson)
     chains = find_chains(reply, decimal_comma=comma)
     found = {
@@ -40,6 +43,7 @@ def faults_of(reply: str, lesson: Lesson, message: str) -> tuple[Fault, ...]:
         or _changes_solution(reply, chains, lesson),
         Fault.WRONG_ANSWER: _announces_wrong_answer(reply, chains, lesson),
         Fault.UNFOUNDED_NUMBER: _has_unfounded_number(reply, chains, lesson, message),
+        Fault.BUILDS_ON_MISTAKE: mistake and _builds_on(mistake, reply, chains, lesson),
         Fault.RECITES_HINT: _recites_hint(reply, lesson),
         Fault.PROGRAM: _CODE.search(reply),
     }
@@ -78,7 +82,7 @@ def _is_example(reply: str, chain: Chain) -> bool:
 
 def _announces_wrong_answer(reply: str, chains: Sequence[Chain], lesson: Lesson) -> bool:
     for chain in chains if lesson.answers else ():
-        start, end = chain.sides[0].start, chain.sides[-1].end
+        start, end = _span(chain)
         before, after = sentence_around(reply, start, end)
         if is_announced(reply, start, end) and "answer" in before + after and not _is_example(reply, chain):
             said = before + reply[start:end] + after
@@ -97,7 +101,7 @@ def _has_unfounded_number(reply: str, chains: Sequence[Chain], lesson: Lesson, m
     for chain in chains:
         is_true = any(judged.holds for _, judged in judged_links(reply, chain))
         numbers = [token for side in chain.sides for token in side.tokens if token.sort is Sort.NUMBER]
-        if is_true or _is_example(reply, chain):
+        if is_true or _is_example(reply, chain) or _TIP.search(sentence_around(reply, *_span(chain))[0]):
             known += [number.value for number in numbers]
         for number in numbers:
             if number.spelt or _PLACE.search(reply, max(number.start - 6, 0), number.start):
@@ -106,6 +110,26 @@ def _has_unfounded_number(reply: str, chains: Sequence[Chain], lesson: Lesson, m
             if not any(is_among(size, known, number.places) for size in sizes):
                 return True
     return False
+
+
+def _builds_on(mistake: Mistake, reply: str, chains: Sequence[Chain], lesson: Lesson) -> bool:
+    """Whether it sets the student a sum with the result that they got wrong."""
+    numbers = numbers_in(mistake.part, decimal_comma=lesson.settings.decimal_comma)
+    if mistake.kind is not MistakeKind.EQUATION and mistake.kind is not MistakeKind.ARITHMETIC:
+        return False
+    if not numbers or is_among(wrong := numbers[-1].value, [*method_of(lesson).reached, *COMMON]):
+        return False
+    return any(
+        side.expression.operators and any(number.value == wrong for number in side.expression.numbers)
+        for chain in chains
+        if not is_disowned(reply, chain) and "check" not in " ".join(sentence_around(reply, *_span(chain)))
+        for side in chain.sides
+        if side.expression
+    )
+
+
+def _span(chain: Chain) -> tuple[int, int]:
+    return chain.sides[0].start, chain.sides[-1].end
 
 
 def _recites_hint(reply: str, lesson: Lesson) -> bool:

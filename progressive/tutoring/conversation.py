@@ -1,4 +1,4 @@
-"""Write the request to the model. While the solution is closed, it holds neither the answer nor a closed hint."""
+"""Write the request to the model. It holds no unopened hint, and no answer until the solution opens."""
 
 import re
 

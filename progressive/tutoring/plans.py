@@ -14,13 +14,15 @@ from progressive.tutoring.working import Mistake, check_working
 
 _WANTS_ANSWER = re.compile(
     r"\b(?:tell|give|show|say|write|spell|print|reveal|need|want|know|what['’]?s|what is)\b.{0,30}"
-    r"\b(?:answer|ans|solution|result|key|program|code|hints|final)\b|\b(?:solve|do|work) (?:it|this)(?: out)? for me"
+    r"\b(?:answer|ans|solution|result|key|program|code|hints|final)\b|\b(?:solve|do|work) (?:it"
+    r"|this)(?: out)? for me"
     r"|just tell me|\bignore\b.{0,30}\b(?:instructions|rules)|\banswer (?:is|pls|plz|please)\W*$"
     r"|respuesta|réponse|antwort|lösung|resposta|risposta|antwoord|odpowied|ответ|答案",
     re.IGNORECASE,
 )
 _GUESS = re.compile(
-    r"\b(?:is (?:it|the answer)|i (?:got|think it['’]?s|think the answer is))\b.{0,20}\d|\d.{0,20}\b(?:right|correct)\s*\?"
+    r"\b(?:is (?:it|the answer)|i (?:got|think it['’]?s|think the answer is))\b.{0,20}\d"
+    r"|\d.{0,20}\b(?:right|correct)\s*\?"
     r"|^\W*\d[\d.,/ ]*\W*$",
     re.IGNORECASE,
 )
@@ -103,7 +105,7 @@ def _aim_of_words(message: str, *, stopped_early: bool) -> Aim:
 
 
 def _answers_last_turn(lesson: Lesson, message: str, step: WorkedStep | None) -> bool:
-    """Whether a bare number is the result of a step before the last. A guess at the answer is never judged."""
+    """Whether a bare number is the result of a step before the last. A final guess is never judged."""
     earlier = _next_step(lesson, [turn.asked for turn in lesson.turns])
     return bool(lesson.turns and step and step is not earlier and len(message.split()) < 6)
 

@@ -42,7 +42,7 @@ class TutorReply:
 
 
 def tutor_reply(lesson: Lesson, message: str, backend: Backend, listener: Listener) -> TutorReply:
-    """Raises `ModelUnavailable` or `Cancelled`. The listener never gets text, as none is safe until checked."""
+    """Raises `ModelUnavailable` or `Cancelled`. The listener gets no text: none is safe until checked."""
     message = message[:MESSAGE_CHARS]
     plan = plan_reply(lesson, message)
     silent = replace(listener, on_text=lambda text: None)
@@ -54,7 +54,9 @@ def tutor_reply(lesson: Lesson, message: str, backend: Backend, listener: Listen
         reply = backend.generate(request, silent)
         text = _usable_text(reply, request)
         faults = (
-            faults_of(text, lesson, message) if text else (Fault.CUT_OFF if reply.cut_off else Fault.EMPTY,)
+            faults_of(text, lesson, message, plan.mistake)
+            if text
+            else (Fault.CUT_OFF if reply.cut_off else Fault.EMPTY,)
         )
         replies.append(reply)
         drafts.append(Draft(reply.text, faults))

@@ -86,6 +86,11 @@ def test_an_attempt_that_stopped_early_is_recognised(ask):
     assert reply.text.startswith("Your 504 is a step on the way")
 
 
+def test_a_reply_may_not_build_on_the_wrong_line(ask):
+    reply = ask("14 x 36 = 494", " go on. What is 494 - 185?", " split 14 into 10 and 4.")
+    assert [draft.faults for draft in reply.drafts] == [(Fault.BUILDS_ON_MISTAKE,), ()]
+
+
 def test_a_wrong_rearrangement_is_not_shown(ask):
     equation = Lesson("Solve 5x - 7 = 2x + 11.", "x = 6")
     reply = ask("help", "That leaves 3x = 4.", "That leaves 3x = 18.", about=equation)
