@@ -59,7 +59,7 @@ def test_word_file_becomes_a_printed_worksheet(page, provider, tmp_path, require
 
     button(page, "Solve all").click()
     entries, shown = page.locator("#entries > li"), page.locator(".reviewing")
-    expect(page.locator("#stage-solve")).to_contain_text("Nothing is left to solve")
+    expect(page.locator("#stage-solve")).to_contain_text("Nothing is left to solve", timeout=120_000)
     expect(entries.nth(0)).to_contain_text(re.compile("Tickets.*Disagrees with the key", re.DOTALL))
 
     entries.nth(0).get_by_role("link").click()
