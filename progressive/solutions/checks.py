@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from progressive.calculations import false_calculations, states_answer
+from progressive.marking import Verdict, mark
 from progressive.solutions.drafting.units import number_key
 from progressive.solutions.filling import as_written, fill, key_of
-from progressive.solutions.numerals import Numeral, number_of, numerals_in, values_in
+from progressive.solutions.numerals import Numeral, decimal_text, number_of, numerals_in, values_in
 from progressive.solutions.script import REFERENCE, Basis, Script
+from progressive.solutions.variants.givens import typed_numbers
 from progressive.solutions.worked import Worked
 
 _CALLED_THE_ANSWER = re.compile(
@@ -90,7 +92,34 @@ def warnings_in(script: Script, basis: Basis) -> list[Problem]:
             for numeral in _quantities(script.conclusion, basis)
             if numeral.value not in known and number_of(basis.answer) is not None
         ]
-    return problems
+    return [*problems, *_typed_into_steps(script, basis), *_refused_by_key(worked, basis)]
+
+
+def _typed_into_steps(script: Script, basis: Basis) -> Iterator[Problem]:
+    """A step that only states a number, where the question does not give it."""
+    steps = basis.execution.steps if basis.execution else ()
+    typed = set(typed_numbers(basis))
+    for number, shown in enumerate(script.steps, 1):
+        step = steps[shown.source - 1] if shown.source and shown.source <= len(steps) else None
+        size = abs(number_of(step.value) or Fraction(0)) if step and not step.working else None
+        if size is not None and size in typed:
+            message = "This number is not in the question. The model typed it, so check it."
+            yield Problem(Place("steps", number), message, decimal_text(size), blocks=False)
+
+
+def _refused_by_key(worked: Worked, basis: Basis) -> Iterator[Problem]:
+    """A teacher can approve an answer that the key left to them, such as 10/3 for 3.33."""
+    if not (worked.answer and basis.key.strip() and number_of(basis.answer) is not None):
+        return
+    key, settings = number_key(basis), replace(basis.marking, required_unit="")
+    shown = worked.answer.text + "%" * ("%" in basis.key)
+    verdict = mark(basis.key, shown, settings, question=basis.question).verdict
+    if verdict is not Verdict.CORRECT and not (key and key.value == number_of(basis.answer)):
+        message = (
+            f"The key, {basis.key}, would not accept this from a student. "
+            "Edit the question's key, its rounding or its tolerance."
+        )
+        yield Problem(Place("conclusion"), message, worked.answer.text, blocks=False)
 
 
 def _texts(worked: Worked) -> Iterator[tuple[Place, str]]:

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from progressive.program.execution import Value
+from progressive.solutions.answer_forms import AnswerForm, answer_as_asked, form_of
 from progressive.solutions.script import REFERENCE, RESULT, Basis, Script, ScriptStep
 from progressive.solutions.worked import Worked, WorkedStep
 
@@ -19,8 +20,9 @@ _PROPERTY = re.compile(r'"?(\w+)"?: ?')
 
 def fill(script: Script, basis: Basis) -> Worked:
     """A reference to a step that is not there is left as it was typed."""
-    steps = [_bare_step(number, step, basis) for number, step in enumerate(script.steps, 1)]
-    answer = basis.answer and as_written(basis.answer, basis)
+    asked = answer_as_asked(basis)
+    steps = [_bare_step(number, step, basis, asked) for number, step in enumerate(script.steps, 1)]
+    answer = asked and as_written(asked, basis)
     filler = _Filler(steps, answer, _thousands_mark(basis))
     return Worked(
         steps=tuple(
@@ -37,9 +39,9 @@ def fill(script: Script, basis: Basis) -> Worked:
 
 def key_of(basis: Basis) -> str:
     """What to mark against: the question's key, or else the answer. Empty where there is neither."""
-    if basis.key.strip() or basis.answer is None:
+    if basis.key.strip() or (answer := answer_as_asked(basis)) is None:
         return basis.key
-    text = as_written(basis.answer, basis).text
+    text = as_written(answer, basis).text
     return _PROPERTY.sub(r"\1 = ", text[1:-1]).strip() if text.startswith("{") else text
 
 
@@ -55,17 +57,21 @@ def _latex_with_commas(latex: str) -> str:
     return _POINT.sub("{,}", re.sub(r"(?<![\\{]),(?=\\ | [-\d\\])", ";", latex))
 
 
-def _bare_step(number: int, step: ScriptStep, basis: Basis) -> WorkedStep:
+def _bare_step(number: int, step: ScriptStep, basis: Basis, answer: Value | None) -> WorkedStep:
     execution = basis.execution
     if execution is None or step.source is None or step.source > len(execution.steps):
         return WorkedStep(number, step.words)
+    is_scaled = answer != basis.answer and form_of(basis) is AnswerForm.PERCENTAGE
     if step.source == RESULT:
         unrounded = execution.answer
-        working, value = unrounded.latex if unrounded and unrounded != basis.answer else "", basis.answer
+        working, value = unrounded.latex if unrounded and unrounded != answer else "", answer
         if unrounded and not unrounded.exact:
             working = re.sub(r"(\.0*\d{10})\d+", r"\1\\ldots", working)
+        working += r" \times 100" * is_scaled
     else:
         working, value = execution.steps[step.source - 1].working, execution.steps[step.source - 1].value
+        if answer and value == basis.answer and working not in {"", answer.latex} and not is_scaled:
+            value = answer
     if basis.marking.decimal_comma:
         working = _latex_with_commas(working)
     return WorkedStep(number, step.words, working, value and as_written(value, basis))
@@ -161,7 +167,7 @@ def _needs_brackets(value: Value, match: re.Match[str]) -> bool:
     before, after = match.string[: match.start()].rstrip(), match.string[match.end() :].lstrip()
     is_raised = after.startswith(("^", "²", "³"))
     follows_sign = bool(re.search(r"(?:\S\s*[-−+]|[×÷/]|\\times|\\cdot|\\div)$", before))
-    if re.search(" [+-] ", value.text) and "=" not in value.text:
+    if re.search(r" [-+×] |\d \d+/", value.text) and "=" not in value.text:
         return is_raised or follows_sign or after.startswith(("×", "÷", "/", r"\times", r"\cdot", r"\div"))
     if value.text.startswith("-"):
         return is_raised or follows_sign

@@ -9,7 +9,7 @@ from progressive.program.execution import Execution, Value
 
 REFERENCE = re.compile(r"\[ *(?:(?P<kind>step|working) *(?P<step>\d{1,6})|answer) *\]", re.IGNORECASE)
 ANSWER = "[answer]"
-# The `source` of a step that shows the program's result, rounded as the question asks.
+# The `source` of a step that shows the program's result, rounded and written as the question asks.
 RESULT = 0
 
 

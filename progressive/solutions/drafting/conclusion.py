@@ -32,6 +32,7 @@ _PREPOSITIONS = (
     "|altogether|total|together|combined|left|remaining|today|yesterday|this|that|last|next|daily|overall|inside"
 )
 _GOES_ON = re.compile(rf"$|(?:{_PREPOSITIONS}|an? (?:day|week|month|year|hour))\b")
+_PASSIVE = rf"(?:needed|required|used|sold|lost|made|bought|eaten)(?: (?:{_PREPOSITIONS})\b[^,]*)?"
 _STRANDED = re.compile(r"\b(?:with|for|on|to|of|in|into|by|at|from|up|away|out|back|through)$")
 _COUNTED = re.compile(
     r"how many (?:more |fewer |less |total |additional |extra )*(?P<things>(?:[^\W\d][\w'’-]* ){0,3}?"
@@ -128,6 +129,8 @@ def _quantity(clause: str, unit: Unit, amount: str) -> str:
         if match["kind"].lower() == "old":
             subject = re.fullmatch(r"((?:his |her |the )?[\w'’]+(?:['’]s \w+)?)( now| today)?", rest)
             return f"{subject[1]} {auxiliary} {phrase}{subject[2] or ''}" if subject else ""
+        if match["kind"].lower() == "many" and re.fullmatch(_PASSIVE, rest) and not _STRANDED.search(rest):
+            return f"{phrase} {auxiliary} {rest}"
         rest = re.sub(r"^there\b ?", "", rest)
         goes_on = _GOES_ON.match(rest) and not re.match("each|every|th[ia]|total |last|next", rest)
         is_there = match["kind"].lower() == "many" or rest.startswith("left")

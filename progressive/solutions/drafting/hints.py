@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from progressive.program.execution import Step, Value
 from progressive.program.syntax import bare, parse, text_of, walk
-from progressive.solutions.drafting.phrases import phrases, rounding_phrase
+from progressive.solutions.drafting.phrases import phrases, rounding_phrase, upper_first
 from progressive.solutions.drafting.steps import label_of
 from progressive.solutions.filling import fill
 from progressive.solutions.numerals import counts_in, number_of, numerals_in, places_of, values_in
@@ -14,6 +14,8 @@ from progressive.solutions.script import RESULT, Basis, Script, ScriptStep, refe
 
 _MOST_STAGES = 3
 _MOST_GIVENS = 5
+_ORDER = re.compile(r"^(?:Calculate|Compute|Find|Determine|Work out) ")
+_ADJECTIVES = "Original|New|Final|Initial|Sale|Unit|First|Second|Third|Remaining|Daily|Weekly|Monthly|Yearly"
 _LOOP = re.compile(r"(?:for|while|do)\b")
 
 
@@ -37,10 +39,11 @@ class _Rung:
     @property
     def thing(self) -> str:
         """Its words as they would follow "work out", or nothing where they are a sentence."""
-        words = self.words.rstrip(". ")
-        opening = re.match(rf"(?:(The|What|How)|{'|'.join(phrases()['nouns'].split())})\b", words)
+        words = upper_first(_ORDER.sub("", self.words.partition(" = ")[0]).rstrip(". "))
+        nouns = "|".join(phrases()["nouns"].split())
+        opening = re.match(rf"(?:(The|What|How|Their|Its)|{nouns}|(?:{_ADJECTIVES}) (?i:{nouns})$)\b", words)
         if not opening or re.search(
-            r"[?:=.,;]|^(?!What|How).*\b(?:is|are|was|were|will|has|have|costs)\b", words
+            r"[?:=.,;]|^(?!What|How).*\b(?:is|are|was|were|will|has|have|costs|by \w+ing)\b", words
         ):
             return ""
         return ("" if opening[1] else "the ") + words[0].lower() + words[1:]
@@ -119,7 +122,9 @@ def _nudges(rungs: list[_Rung], work: list[_Rung]) -> list[str]:
     words = phrases()["hints"]
     givens = [rung for rung in rungs if not rung.is_work and number_of(rung.step.value)]
     labels = [rung.thing or label_of(rung.step).lower() for rung in givens]
-    labels = [label for label in dict.fromkeys(labels) if len(label) > 3 and label != "the answer"]
+    # A list that left out a given with no readable name would mislead.
+    is_whole = all(len(label) > 2 and label != "the answer" for label in labels)
+    labels = list(dict.fromkeys(labels)) if is_whole else []
     nudge = (_technique(work[0]) if work else {}).get("nudge")
     if nudge and len(labels) < 2:
         return [nudge, words["nudge"]]
@@ -174,6 +179,8 @@ def _technique(rung: _Rung) -> dict[str, str]:
         if node.type in ("binary_expression", "augmented_assignment_expression")
         and (sign := bare(node).child_by_field_name("operator"))
     }
+    if re.search(r"\d ?/ ?\d", code) and len(signs) > 1 and not re.search(r"[^\d ] ?/|/ ?[^\d ]", code):
+        signs.discard("/")  # The strokes of 3/4 + 2/5 only write fractions.
     verbs = [verb for sign, verb in phrases()["operations"].items() if sign in signs]
     if not 0 < len(verbs) == len(signs) <= 2:
         return {}

@@ -6,6 +6,7 @@ from fractions import Fraction
 from progressive.program.execution import Step
 from progressive.program.syntax import parse, text_of, walk
 from progressive.program.wording import spelt_out
+from progressive.solutions.answer_forms import AnswerForm, form_of
 from progressive.solutions.drafting.phrases import phrases, rounding_phrase, upper_first
 from progressive.solutions.numerals import (
     Numeral,
@@ -27,6 +28,9 @@ _ARITHMETIC = re.compile(
     rf"|(?:(?<=:)|(?<=[a-z]{{2}} [=(]) ?)\s*{_SUM}\.?$|(?<=[a-z]{{2}}) ?[=≈] ?{_NUMBER}(?: [a-z]+)?\.?$"
 )
 _LOOSE_END = re.compile(r"(?:[\s,;:=(-]|\b(?:so|is|are|which|that|gives?|i\.e\.|by|to|of|or|and)\b)+\.?$")
+_POWER = re.compile(r"(?<=[\w)\]]) ?\*\* ?(?=[\d(]|[a-z]\b)")
+_TIMES = re.compile(r"(?<=[\w)\]%])(?:\*| \* )(?=[\w(\[$£€])")
+_HIGHEST_NAME = 10
 _TURNS = re.compile(r"(?:, after repeating|^Repeat) (?:once|[\d,]+ times)$")
 _ASIDE = re.compile(r" ?\([^()]*\)|(?:[,;:] | - )[^,;:]*(?:(?<=\d),\d[^,;:]*)*")
 
@@ -47,8 +51,12 @@ def steps_of(basis: Basis) -> tuple[ScriptStep, ...]:
     is_rounded = unrounded != answer and (
         number_of(answer) is None or number_of(answer) != number_of(unrounded)
     )
+    form, is_worked_out = form_of(basis), any(step.value == answer and step.working for _, step in shown)
     if is_rounded and basis.marking.rounds:
-        steps.append(ScriptStep(f"Round {rounding_phrase(basis.marking)}", RESULT))
+        rewriting = f", and write it {form}" if form else ""
+        steps.append(ScriptStep(f"Round {rounding_phrase(basis.marking)}{rewriting}", RESULT))
+    elif form is AnswerForm.PERCENTAGE or (form and not is_worked_out):
+        steps.append(ScriptStep(f"Write it {form}", RESULT))
     elif not any(step.value == unrounded for _, step in shown):
         steps.append(ScriptStep(phrases()["steps"]["answer"], RESULT))
     return tuple(steps)
@@ -92,14 +100,24 @@ def _checked(
 
     def typed(text: str) -> list[Numeral]:
         found = numerals_in(text) + [count for count in counts_in(text) if count.value > 2]
-        return [n for n in found if n.value not in known and not n.is_label and not n.before[-1:].isalpha()]
+        return [n for n in found if n.value not in known and not _only_names(n)]
 
     # The step itself comes first, then the nearest before it. A later step's value is not yet known.
     places = {abs(value): place for place, value in enumerate(values[: index + 1]) if value is not None}
     references = {n: reference_to(places[n.value] + 1) for n in typed(words) if n.value in places}
     words = replaced(words, {n: text for n, text in references.items() if not _is_signed(n, values, places)})
     words = _without(_ASIDE.sub(lambda aside: "" if typed(aside[0]) else aside[0], words), words)
+    # Markdown would take the stars of l*w*h for emphasis.
+    words = _TIMES.sub(" × ", _POWER.sub("^", words))
     return upper_first(words) if re.search(r"[^\W\d_]", words) and not typed(words) else ""
+
+
+def _only_names(numeral: Numeral) -> bool:
+    """As in "day 2" and "x1", but not in "pay per day 7" or "Rs500"."""
+    is_a_rate = re.search(r"\b(?:per|each|every|an?|one|the) \w+ ?$", numeral.before, re.IGNORECASE)
+    is_ordinal = re.match(r"(?:st|nd|rd|th)\b", numeral.after)
+    is_name = numeral.before[-1:].isalpha() or (numeral.is_label and not is_a_rate)
+    return bool(is_ordinal) or (is_name and numeral.value <= _HIGHEST_NAME)
 
 
 def _is_signed(numeral: Numeral, values: list[Fraction | None], places: dict[Fraction, int]) -> bool:

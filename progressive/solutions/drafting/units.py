@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
+from progressive.solutions.answer_forms import answer_as_asked
 from progressive.solutions.numerals import number_of, numerals_in
 from progressive.solutions.script import Basis
 
@@ -24,6 +25,16 @@ _DIMENSIONS = {
     r"how (?:long|much (?:more )?time|much (?:longer|earlier|later|sooner))\b": f"{_TIMES}|{_LENGTHS}",
     r"how (?:heavy|much\b.*\bweighs?)\b|the (?:total |combined )?(?:weight|mass) of": _MASSES,
 }
+_DERIVED = re.compile(
+    r"^(?:what is|what was|find|calculate|work out) (?:the|its|his|her|their) "
+    r"(?:(?:total|surface|shaded|average|third|missing|other|new|size of(?: the)?) )*"
+    r"(?P<quantity>area|volume|speed|angle|temperature)\b",
+    re.IGNORECASE,
+)
+_OTHER_SCALE = re.compile("celsius|fahrenheit|kelvin", re.IGNORECASE)
+_OTHER_UNIT = re.compile(
+    rf"[²³]|\^|\b(?:{_VOLUMES}|hectares?|acres?|knots|mph|per|units?|scale|half|mins?)\b|[a-z]/[a-z]|\d:\d"
+)
 _MONEY = re.compile(
     r"\b(?:money|costs?|pay|paid|spen[dt]|earn\w*|sav(?:e|ed|ings)|owes?|price|profit|revenue|income|salary|bill"
     r"|change|worth|charged?|budget|value|raised?|interest|commission|cheaper|discount|capital)\b"
@@ -83,7 +94,7 @@ def without_named_unit(clause: str) -> str:
 
 def unit_of(basis: Basis, asked: str, counted: str = "") -> Unit:
     """`asked` is the clause that asks, and `counted` the things that it asks the number of."""
-    answer, key = number_of(basis.answer), number_key(basis)
+    answer, key = number_of(answer_as_asked(basis)) or number_of(basis.answer), number_key(basis)
     if key and answer is not None and key.unit.around("").strip():
         if abs(key.value - answer) > abs(answer) / 20:
             return Unit()  # The program works in another unit than the key.
@@ -96,7 +107,7 @@ def unit_of(basis: Basis, asked: str, counted: str = "") -> Unit:
     if name in set("$£€₹¥"):
         follows = re.search(rf"\d ?{re.escape(name)}", basis.question) and name != "$"
         return Unit(after=f" {name}") if follows else Unit(before=name)
-    return Unit(after=name if name in {"", "%", "°"} else f" {name}")
+    return Unit(after=name if name in {"", "%"} or name.startswith("°") else f" {name}")
 
 
 def _currencies(question: str) -> set[str]:
@@ -111,6 +122,8 @@ def _implied(basis: Basis, asked: str, answer: Fraction | None) -> str:
         return "%" if answer is not None and abs(answer) > 1 else ""
     if re.search(r"^how old\b", asked, re.IGNORECASE):
         return "" if "month" in question else "years old"
+    if derived := _DERIVED.search(asked):
+        return _derived(derived["quantity"].lower(), question)
     for asks, measures in _DIMENSIONS.items():
         if re.search(asks, asked, re.IGNORECASE):
             return _only_measure(question, measures)
@@ -120,8 +133,26 @@ def _implied(basis: Basis, asked: str, answer: Fraction | None) -> str:
             return str(named.pop())
     currencies = _currencies(question)
     if len(currencies) == 1 and _MONEY.search(asked) and not _NOT_MONEY.search(asked):
-        return "" if re.search(r"\bcents?\b|\bpence\b|\dp\b|¢|illion", question) else currencies.pop()
+        has_other_unit = re.search(r"(?<!nearest )\bcents?\b|\bpence\b|\dp\b|¢|illion", question)
+        return "" if has_other_unit else currencies.pop()
     return ""
+
+
+def _derived(quantity: str, question: str) -> str:
+    """The unit of a quantity that is made from the only units that the question has."""
+    if quantity == "angle":
+        return "°" if re.search(r"\d ?(?:°|degrees)", question) and "radian" not in question else ""
+    if quantity == "temperature":
+        scales = set(re.findall(r"° ?([CF])\b", question))
+        return f"°{scales.pop()}" if len(scales) == 1 and not _OTHER_SCALE.search(question) else ""
+    length = _only_measure(question, _LENGTHS)
+    if not length or _OTHER_UNIT.search(question):
+        return ""
+    if quantity == "speed":
+        time = _only_measure(question, _TIMES)
+        return f"{length} per {time[:-1]}" if time in {"hours", "seconds"} else ""
+    power, word = ("²", "square") if quantity == "area" else ("³", "cubic")
+    return length + power if len(length) <= 2 else f"{word} {length}"
 
 
 def _only_measure(question: str, measures: str) -> str:

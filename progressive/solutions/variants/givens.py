@@ -13,6 +13,7 @@ from itertools import combinations
 from progressive.marking.words import ORDINALS
 from progressive.program.syntax import normalise, parse
 from progressive.solutions.numerals import Numeral, counts_in, decimal_text, numerals_in, values_in_words
+from progressive.solutions.script import Basis
 from progressive.solutions.variants.copies import (
     Form,
     Literal,
@@ -75,6 +76,12 @@ def constants_for(question: str) -> set[Fraction]:
     return {value for value, words in _constants().items() if words.search(question)}
 
 
+def typed_numbers(basis: Basis) -> list[Fraction]:
+    """The program's numbers that are neither givens nor known constants."""
+    numerals = numerals_in(basis.question, decimal_comma=basis.marking.decimal_comma)
+    return _unexplained(basis.question, numerals, literals_in(parse(normalise(basis.program))))
+
+
 def read_givens(source: Source) -> tuple[list[Given], set[Fraction]]:
     """The givens, and the values that the question states and the program may never read.
 
@@ -125,6 +132,7 @@ def read_givens(source: Source) -> tuple[list[Given], set[Fraction]]:
             Fixed.CONSTANT: any(lit.value in constants | {1} for lit in own) or numeral.value in constants,
             Fixed.REPEATED: len(own) > 1
             or bool(rivals)
+            or _is_half_of_a_whole(numeral)
             or any(lit.value in in_words for lit in own)
             or numeral.value in in_words
             or len({(twin.unit, twin.after[:6]) for twin in twins}) > 1,
@@ -151,6 +159,11 @@ def _unread(
         if len(own.get(numeral, [lit for lit in live if lit.value == numeral.value])) < len(roles):
             unread.append(numeral)
     return unread
+
+
+def _is_half_of_a_whole(numeral: Numeral) -> bool:
+    """It equals the rest, so a program can use it for either: "50% off" and `price * 0.5`."""
+    return numeral.value in {"%": {50}, "°": {45}, "degree": {45}}.get(numeral.unit, set())
 
 
 def _is_notation(numeral: Numeral, question: str) -> bool:

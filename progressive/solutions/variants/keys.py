@@ -45,7 +45,8 @@ def new_key(original: Basis, variant: Basis) -> str:
     if old and answer is not None and scale:
         number, scaled = key.rpartition("= ")[2], answer * scale
         if "/" in old.text or places_of(scaled) is None:
-            number = str(scaled)
+            whole, part = divmod(scaled, 1)
+            number = f"{whole} {part}" if " " in old.text and whole > 0 and part else str(scaled)
         elif scale != 1 or (old.unit.is_money and places_of(scaled) == 1):
             number = decimal_text(scaled, 2 if old.unit.is_money else None)
             number = number.replace(".", ",") if variant.marking.decimal_comma else number

@@ -9,6 +9,7 @@ from fractions import Fraction
 from progressive.marking import round_result
 from progressive.program.execution import ErrorKind
 from progressive.sandbox import shared_sandbox
+from progressive.solutions.answer_forms import AnswerForm, form_of
 from progressive.solutions.drafting.hints import gives_away
 from progressive.solutions.filling import fill
 from progressive.solutions.numerals import number_of
@@ -94,19 +95,23 @@ def _variant(plan: Plan, draw: Draw) -> Variant | None:
     basis = Basis(text, "", original.marking, program, execution, answer)
     if not _is_new_answer(original, basis):
         return None
-    worked, before = fill(plan.wording.with_givens(draw), basis), fill(plan.wording.script, original)
+    if not (key := new_key(original, basis)):
+        return None
+    keyed = replace(basis, key=key if original.key.strip() else "")
+    if form_of(original) not in {None, AnswerForm.FRACTION, form_of(keyed)}:
+        return None  # The wording may speak of the form.
+    worked, before = fill(plan.wording.with_givens(draw), keyed), fill(plan.wording.script, original)
     # A hint's number that is a given, or a result on the way, may happen to equal the new answer.
     unaided = replace(basis, question="")
     for hint, old_hint in zip(worked.hints, before.hints, strict=True):
         if gives_away(hint, unaided) and not gives_away(old_hint, replace(original, question="")):
             return None
-    key = new_key(original, basis)
     givens = tuple(
         NewGiven(numeral.text, numeral.rewritten(draw.get(numeral.value, numeral.value), decimal_comma=comma))
         for numeral in numerals
         if draw.get(numeral.value, numeral.value) != numeral.value
     )
-    return Variant(text, key, original.marking, worked, givens) if key else None
+    return Variant(text, key, original.marking, worked, givens)
 
 
 def _is_new_answer(original: Basis, variant: Basis) -> bool:

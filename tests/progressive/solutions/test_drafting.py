@@ -30,6 +30,10 @@ def worked(question, program, key="", **settings):
         ("The shirts come to 36 together", "Shirt cost"),
         ("The shirts come to thirty-six together", "Shirt cost"),
         ("Cost on day 2", "Cost on day 2"),
+        ("Cost per day 9", "Shirt cost"),
+        ("Cost for class 36", "Shirt cost"),
+        ("The shirts cost Rs36", "Shirt cost"),
+        ("Cost = n*p*q**3", "Cost = n × p × q^3"),
         ("Final Answer: what do they cost?", "What do they cost?"),
         ("See [step 9] for the cost", "See for the cost"),
     ],
@@ -61,7 +65,16 @@ def test_a_number_that_the_model_typed_is_referred_to_its_step_or_taken_out(comm
         ("Find the mass in kg, to 2 d.p.", "10 / 3", "", "The mass is 3.33 kg, to 2 decimal places."),
         ("Find the sine.", "Math.sin(2)", "", "The sine is about 0.90929742…."),
         ("Solve x^2 = 9.", 'solve("x^2 = 9")', "", r"The solutions are \(x = -3 \text{ or } x = 3\)."),
-        ("How many tennis balls were lost?", "4", "", "The answer is 4 tennis balls."),
+        ("How many tennis balls were lost?", "4", "", "4 tennis balls were lost."),
+        ("How many tennis balls went missing?", "4", "", "The answer is 4 tennis balls."),
+        ("A card is 14 cm by 9 cm. Work out its area.", "126", "", "Its area is 126 cm²."),
+        ("A card is 2 m by 9 cm. Work out its area.", "1800", "", "Its area is 1800."),
+        ("A field is 200 m by 900 m. Find its area in hectares.", "18", "", "Its area in hectares is 18."),
+        ("A cube has 3 feet sides. Find the volume.", "27", "", "The volume is 27 cubic feet."),
+        ("It goes 180 km in 2.5 hours. What is its speed?", "72", "", "Its speed is 72 km per hour."),
+        ("It goes 18 km in 15 minutes. What is its speed?", "72", "", "Its speed is 72."),
+        ("Two are 48° and 67°. Find the third angle.", "65", "", "The third angle is 65°."),
+        ("It was 4°C and rose by 3°C. What is the temperature?", "7", "", "The temperature is 7°C."),
         (
             "A cake takes 30 ounces of sugar. How much sugar does he use?",
             "60",
@@ -167,3 +180,42 @@ def test_rounding_is_a_step_and_a_decimal_comma_is_kept_throughout():
 def test_a_value_keeps_its_meaning_where_it_is_inserted(typed, filled):
     basis = basis_of("?", "const a = -3, b = 1 / 3, answer = 2.5;")
     assert fill(Script(draft(basis).steps, typed), basis).conclusion == filled
+
+
+@pytest.mark.parametrize(
+    ("question", "formula", "key", "shown", "last_words"),
+    [
+        ("Work out 3/4 + 2/5.", "3/4 + 2/5", "1 3/20", "1 3/20", "The answer"),
+        ("Work out 3/4 + 2/5.", "3/4 + 2/5", "23/20", "23/20", "The answer"),
+        ("Work out 3/4 + 2/5.", "3/4 + 2/5", "1.15", "1.15", "The answer"),
+        ("Work out 1/4 - 5/3. Give it as a mixed number.", "1/4 - 5/3", "", "-1 5/12", "The answer"),
+        ("Write 0.35 as a fraction.", "0.35", "", "7/20", "Write it as a fraction"),
+        ("Ann sold 40 out of 160. What percentage?", "40 / 160", "25%", "25", "Write it as a percentage"),
+        ("Write 0.00045 in standard form.", "0.00045", "", "4.5 × 10^-4", "Write it in standard form"),
+        ("Work out 3000 × 200.", "3000 * 200", "6 x 10^5", "6 × 10^5", "The answer"),
+    ],
+)
+def test_the_answer_is_written_as_the_key_or_the_question_has_it(question, formula, key, shown, last_words):
+    basis = basis_of(question, f"const answer = {formula};", key)
+    solution = worked(question, basis.program, key)
+    last = solution.steps[-1]
+    assert (solution.answer.text, last.value.text, last.words) == (shown, shown, last_words)
+    assert solution.answer.latex + "%" * ("%" in key) in solution.conclusion
+    assert (key_of(basis), warnings_in(draft(basis), basis)) == (key or shown, [])
+
+
+@pytest.mark.parametrize(
+    ("comment", "hint"),
+    [
+        ("Calculate the total cost", "You are looking for the total cost."),
+        ("Cost = price * shirts", "You are looking for the cost."),
+        ("Sale price", "You are looking for the sale price."),
+        ("Multiply price", "This is what you need: Multiply price."),
+    ],
+)
+def test_a_hint_names_what_its_step_finds(comment, hint):
+    assert worked(SHIRTS, f"// {comment}\nconst answer = 3 * 12.5;").hints[1].startswith(hint)
+
+
+def test_a_hint_does_not_call_a_fraction_a_division():
+    assert worked("Add 3/4 and 2/5.", "const answer = 3/4 + 2/5;").hints[1] == "You need to add."

@@ -70,3 +70,19 @@ def test_a_hint_that_gives_the_answer_away_only_warns(basis, hint):
 def test_a_solution_by_hand_is_checked_too(key, step, conclusion, places):
     problems = errors_in(Script((ScriptStep(step),), conclusion), Basis("Prove it.", key, MarkingSettings()))
     assert [str(problem.place) for problem in problems] == places
+
+
+def test_a_result_that_the_model_typed_into_its_program_warns():
+    basis = basis_of(
+        "Buy 3 shirts at $12.50 and a $7 hat.", "const shirts = 38.5;\nconst answer = shirts + 7;"
+    )
+    (problem,) = warnings_in(draft(basis), basis)
+    assert (str(problem.place), problem.excerpt) == ("Step 1", "38.5")
+
+
+@pytest.mark.parametrize(
+    ("key", "settings", "count"), [("3.33 m", {}, 1), ("3.33 m", {"decimal_places": 2}, 0)]
+)
+def test_an_answer_that_the_key_would_not_accept_warns(key, settings, count):
+    basis = basis_of("Cut 10 m into 3.", "const answer = 10 / 3;", key, **settings)
+    assert sum("would not accept" in problem.message for problem in warnings_in(draft(basis), basis)) == count

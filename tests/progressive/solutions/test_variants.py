@@ -151,6 +151,7 @@ def test_a_decimal_comma_is_read_and_written():
     ("question", "formula", "fixed"),
     [
         ("Three cats eat 3 tins for 14 days.", "3 * 14", {"3": "repeated"}),
+        ("A coat at £80 has 50% off. Its price?", "80 * 0.5", {"50": "repeated"}),
         ("6 boxes of 6 eggs and 17 more.", "6 * 6 + 17", {"6": "repeated"}),
         ("A 60 kg man runs 9 hours. How many minutes?", "9 * 60", {"60": "constant"}),
         ("A 12 m wall takes 7 dozen bricks.", "7 * 12", {"12": "repeated"}),
@@ -218,3 +219,16 @@ def test_a_given_that_the_teacher_typed_in_words_of_their_own_is_held():
     source = source_of(SWEETS, SHARING)
     source = replace(source, script=replace(source.script, hints=("Since 6 is even, halve first.",)))
     assert {numbers(variant.text)[1] for variant in variants(source)} == {6}
+
+
+@pytest.mark.parametrize(
+    ("question", "formula", "key", "form"),
+    [
+        ("Share 13 pies among 4. Give a mixed number.", "13 / 4", "3 1/4", r"\d+ \d+/\d+"),
+        ("Of 160 cakes, 40 are sold. What percentage?", "40 / 160", "25%", r"[\d.]+%"),
+    ],
+)
+def test_a_variants_key_and_solution_keep_the_form_of_the_original(question, formula, key, form):
+    for variant in variants(source_of(question, f"const answer = {formula};", key)):
+        assert re.fullmatch(form, variant.key)
+        assert variant.worked.answer.text == variant.key.removesuffix("%")
