@@ -10,7 +10,8 @@ from notebooks_app.refusal import Refusal
 
 _REFERS_BACK = re.compile(
     r"\b(?:hence|your (?:answers?|results?)|part \(?[a-z]{1,3}\b|previous|above|remain\w*|left|now|then|also"
-    r"|this|that|these|those|it|they|them)\b|(?<!\w)\((?:[a-h]|i{1,3})\)",
+    r"|same|instead|again|rest|change|altogether|in total|this|that|these|those|it|they|them)\b"
+    r"|(?<!\w)\((?:[a-h]|i{1,3})\)",
     re.IGNORECASE,
 )
 
@@ -29,15 +30,15 @@ def next_label(question: Question) -> str:
     return chr(ord(last[0]) + 1)
 
 
-def refers_back(text: str) -> bool:
-    """Whether a part's own words may lean on the parts before it."""
-    return bool(_REFERS_BACK.search(text))
+def refers_back(part: Question) -> bool:
+    """Whether it may lean on the parts before it: by its words, or for want of any number of its own."""
+    return bool(_REFERS_BACK.search(part.own_text)) or not (part.figures or re.search(r"\d", part.text))
 
 
 def text_for_model(question: Question) -> str:
     """Its text, with what the model could not otherwise know: earlier parts, and what its images show."""
     earlier = []
-    if question.part and refers_back(question.own_text):
+    if question.part and refers_back(question):
         before = parts_of(question).filter(position__lt=question.position, deleted=None)
         earlier = [f"({each.part}) {each.own_text}" for each in before]
     figures = [f"The figure shows: {each.description}" for each in question.shown_figures if each.description]

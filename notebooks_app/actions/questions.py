@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from notebooks_app.drafts import Draft
 from notebooks_app.models import Notebook, Question, QuestionVersion, Tag
-from notebooks_app.parts import next_label, parts_of
+from notebooks_app.parts import next_label, parts_of, refers_back
 from notebooks_app.refusal import Refusal
 from notebooks_app.signals import question_reworded
 
@@ -77,6 +77,15 @@ def edit_question(
     if reworded:
         add_version(current, draft)
         _share_stem(current, draft.stem)
+        if draft.stem == current.stem and draft.text != current.own_text:
+            _outdate_later_parts(current)
+
+
+def _outdate_later_parts(question: Question) -> None:
+    """One that builds on this part was solved with its old words."""
+    for part in parts_of(question).select_for_update().filter(position__gt=question.position):
+        if refers_back(part):
+            add_version(part, Draft.of(part))
 
 
 def _share_stem(question: Question, stem: str) -> None:

@@ -154,7 +154,7 @@ def publish_each(user: Signer, questions: Iterable[Question]) -> Publication:
 
 
 def publish_all(user: Signer, notebook: Notebook) -> Publication:
-    """Publish the draft of each question in the notebook that is approved and not yet verified."""
+    """Publish the draft of each question in the notebook whose approval students do not yet get."""
     return publish_each(user, unpublished(notebook.questions.filter(deleted=None)))
 
 

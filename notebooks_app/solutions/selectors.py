@@ -39,12 +39,17 @@ def with_solution_state(questions: QuerySet[Question]) -> QuerySet[Question]:
     return questions.annotate(solution_state=state)
 
 
-def unpublished(questions: QuerySet[Question]) -> QuerySet[Question]:
-    """Those whose solution is approved for their present wording, but not yet published."""
-    approved = questions.filter(solution__question_version__number=F("version"))
-    return approved.filter(
-        Q(solution__published=None) | Q(solution__published__question_version__number__lt=F("version"))
+def awaits_publishing() -> Q:
+    """Approved for its present wording, while students get no solution or that of another program."""
+    return Q(solution__question_version__number=F("version")) & (
+        Q(solution__published=None)
+        | Q(solution__published__question_version__number__lt=F("version"))
+        | ~Q(solution__published__program=F("solution__program"))
     )
+
+
+def unpublished(questions: QuerySet[Question]) -> QuerySet[Question]:
+    return questions.filter(awaits_publishing())
 
 
 def solution_of(question: Question) -> WorkedSolution | None:

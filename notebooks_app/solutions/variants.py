@@ -30,7 +30,7 @@ def source_of(question: Question, approval: Approval) -> Source:
             Part(
                 part.text,
                 solution.program if (solution := solution_of(part)) else "",
-                refers_back(part.own_text),
+                refers_back(part),
             )
             for part in parts.select_related("solution")
         )

@@ -7,7 +7,7 @@ from django.db.models import Case, Count, IntegerField, Max, OuterRef, Q, QueryS
 
 from notebooks_app import selectors as notebooks
 from notebooks_app.models import Notebook, Question
-from notebooks_app.solutions.selectors import SolutionState, with_solution_state
+from notebooks_app.solutions.selectors import SolutionState, awaits_publishing, with_solution_state
 from progressive import loop
 from tutor.accounts.models import User
 from tutor.workspace import selectors
@@ -38,9 +38,12 @@ class Entry:
 
 @dataclass(frozen=True)
 class Progress:
+    """`stalled` is the run that made the batch pause."""
+
     batch: Batch
     done: int
     seconds_left: float | None
+    stalled: Run | None
 
     @property
     def minutes_left(self) -> int:
@@ -92,7 +95,7 @@ def counts(user: User, notebook: Notebook) -> dict[str, int]:
     return _standing(user, notebook).aggregate(
         total=Count("pk"),
         unsolved=Count("pk", filter=_UNAPPROVED & _UNTRIED),
-        drafts=Count("pk", filter=Q(solution_state=SolutionState.DRAFT)),
+        drafts=Count("pk", filter=awaits_publishing()),
         published=Count("pk", filter=Q(solution_state=SolutionState.PUBLISHED)),
     )
 
@@ -114,4 +117,5 @@ def progress(user: User, notebook: Notebook) -> Progress | None:
     seconds = [(ended - started).total_seconds() for started, ended in times if ended]
     # The median passes over a run that waited for a download or a pause.
     estimate = median(seconds) * left / max(1, working) if len(seconds) > 1 else None
-    return Progress(batch, batch.total - left, estimate)
+    paused = batch.runs.filter(status=loop.Status.PAUSED, reason=batch.reason).select_related("question")
+    return Progress(batch, batch.total - left, estimate, paused.first() if batch.reason else None)

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from notebooks_app.actions.notebooks import delete
-from notebooks_app.actions.questions import add_questions
+from notebooks_app.actions.questions import add_questions, edit_question
 from notebooks_app.drafts import Draft
 from progressive.backends.base import Listener
 from tests.provider import Refuse
@@ -100,3 +100,23 @@ def test_time_left_follows_the_runs_so_far(questions, teacher, notebook):
     batches.advance(batch.pk)
     progress = review.progress(teacher, notebook)
     assert (progress.done, progress.seconds_left) == (2, 60)
+
+
+@pytest.mark.parametrize("way_on", ["skip", "delete", "reword"])
+def test_question_that_the_model_always_refuses_need_not_hold_up_the_rest(
+    questions, notebook, press, model, client, way_on
+):
+    def reply(body):
+        return Refuse(400, "No.") if "forbidden" in body["messages"][-1]["content"] else RIGHT
+
+    model.default = reply
+    edit_question(questions[0], Draft("What is the forbidden 6 times 7?", "42"), notebook)
+    press(f"/notebooks/{notebook.pk}/solve-all/")
+    assert "It stopped at “What is the forbidden" in client.get(f"/notebooks/{notebook.pk}/review/").text
+    if way_on == "delete":
+        delete(questions[0])
+    elif way_on == "reword":
+        edit_question(questions[0], Draft("What is 6 times 7?", "42"), notebook)
+    skip = {"skip": questions[0].runs.get().pk} if way_on == "skip" else {}
+    press(f"/batches/{notebook.batches.get().pk}/resume/", **skip)
+    assert (notebook.batches.get().status, statuses().count("solved")) == ("done", 5 + (way_on == "reword"))

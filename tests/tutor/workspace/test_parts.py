@@ -11,6 +11,7 @@ from notebooks_app.actions.questions import add_question, add_questions, edit_qu
 from notebooks_app.drafts import Draft
 from notebooks_app.images import check_image
 from notebooks_app.models import Figure
+from notebooks_app.parts import text_for_model
 from notebooks_app.refusal import Refusal
 
 STEM = "A pen costs 6 pence."
@@ -45,6 +46,17 @@ def test_changed_opening_reaches_every_part_and_a_changed_key_only_its_own(parts
     assert [question.version for question in notebook.questions.all()] == [2, 1, 1]
     edit_question(parts[1], Draft(parts[1].own_text, stem="A pen costs 8 pence."), notebook)
     assert {question.stem for question in notebook.questions.all()} == {"A pen costs 8 pence."}
+
+
+def test_rewording_a_part_outdates_the_later_parts_that_build_on_it(parts, notebook):
+    edit_question(parts[0], Draft("What do 8 pens cost?", stem=STEM), notebook)
+    assert [question.version for question in notebook.questions.all()] == [2, 1, 2]
+
+
+def test_part_with_no_numbers_is_solved_with_the_parts_before_it(notebook):
+    words = {"a": "Un stylo coûte 6 €. Combien pour 7 ?", "b": "Et la moitié ?"}
+    added = add_questions(notebook, [Draft(text, part=part) for part, text in words.items()])
+    assert words["a"] in text_for_model(added[1])
 
 
 def test_parts_move_together(parts, notebook, teacher, press):

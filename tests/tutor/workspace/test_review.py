@@ -200,3 +200,14 @@ def test_queue_takes_the_same_queries_for_more_questions(
         solved(RIGHT)
     with django_assert_max_num_queries(20):
         client.get(f"/notebooks/{notebook.pk}/review/")
+
+
+def test_new_program_for_a_published_question_waits_to_be_published(solved, solve, press, teacher, notebook):
+    first = solved(WRONG, key="", text="There are 6 bags of 7. How many in all?")
+    press(f"/rounds/{first.rounds.get().pk}/approve/")
+    press(f"/notebooks/{notebook.pk}/publish/")
+    assert review.counts(teacher, notebook)["drafts"] == 0
+    press(f"/rounds/{solve(RIGHT, question=first.question).rounds.get().pk}/approve/")
+    assert review.counts(teacher, notebook)["drafts"] == 1
+    press(f"/notebooks/{notebook.pk}/publish/")
+    assert verified_version(fresh(first)).key == "42"

@@ -64,11 +64,19 @@ def pause(batch: Batch, reason: str = "") -> None:
 
 
 @transaction.atomic
-def resume(batch: Batch) -> None:
+def resume(batch: Batch, *, skip: int | None = None) -> None:
+    """`skip` is a run to give up. So is one whose question has been edited, deleted or solved meanwhile."""
     batch = _locked(batch, Status.PAUSED)
     _set(batch, Status.RUNNING)
+    unsolved = review.unsolved(batch.started_by, batch.notebook)
     for run in batch.runs.filter(status=loop.Status.PAUSED):
-        runs.resume_run(run)
+        question = unsolved.filter(pk=run.question_id).first() if run.pk != skip else None
+        if question and vars(question)["latest_run"] == run.pk:
+            runs.resume_run(run)
+            continue
+        runs.stop_run(run)
+        if question:
+            batch.waiting.add(question)
     advance(batch.pk)
 
 
@@ -89,7 +97,7 @@ def _halt(batch: Batch, status: Batch.Status, reason: str = "") -> None:
     _set(batch, status, reason)
     if status is Status.PAUSED:
         for run in batch.runs.filter(status__in=loop.EFFECTS):
-            runs.record_or_refuse(run, loop.Paused(reason or _("Solve all is paused.")), "")
+            runs.record_or_refuse(run, loop.Paused(_("Solve all is paused.")), "")
     else:
         batch.waiting.clear()
         for run in batch.runs.filter(status__in=[*loop.EFFECTS, loop.Status.PAUSED]):

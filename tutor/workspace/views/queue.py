@@ -44,7 +44,8 @@ def pause(request: SignedInRequest, batch_id: int) -> HttpResponse:
 
 @require_POST
 def resume(request: SignedInRequest, batch_id: int) -> HttpResponse:
-    batches.resume(get_object_or_404(review.batches(request.user), pk=batch_id))
+    batch = get_object_or_404(review.batches(request.user), pk=batch_id)
+    batches.resume(batch, skip=number_in(request.POST, "skip"))
     return done()
 
 

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 from notebooks_app import selectors as notebooks
 from notebooks_app.actions import solutions
 from notebooks_app.refusal import Refusal
+from notebooks_app.solutions.selectors import verified
 from tutor.accounts.selectors import SignedInRequest
 from tutor.pages.forms import cleaned
 from tutor.pages.responses import done
@@ -21,6 +22,8 @@ from tutor.workspace.forms import RejectForm, StepForm
 def approve(request: SignedInRequest, round_id: int) -> HttpResponse:
     round = get_object_or_404(selectors.rounds(request.user), pk=round_id)
     reviews.approve_round(request.user, round)
+    if verified(notebooks.questions(request.user)).filter(pk=round.run.question_id).exists():
+        return done(_("Approved. Students still get the earlier solution until you publish this one."))
     return done(_("Approved. Its worked solution is drafted."))
 
 
@@ -67,5 +70,7 @@ def publish_all(request: SignedInRequest, notebook_id: int) -> HttpResponse:
     if outcome.refused:
         question, reason = outcome.refused[0]
         stays = _("“%(question)s” is still a draft. %(reason)s") % {"question": question, "reason": reason}
-        raise Refusal(f"{message} {stays}")
+        others = len(outcome.refused) - 1
+        more = ngettext("%s more needs a look.", "%s more need a look.", others) % others if others else ""
+        raise Refusal(f"{message} {stays} {more}".strip())
     return done(message)
