@@ -22,6 +22,18 @@ def variant_of(question: Question, seed: str) -> Variant | None:
     return None
 
 
+def same_variant(question: Question, seed: str, text: str) -> Variant | None:
+    """One that was given out as `text`, worked out by the solution in force, if its seed still leads there.
+
+    It needs no switch: correcting a program turns variants off, and this brings in no new numbers.
+    """
+    if version := verified_version(question):
+        with suppress(CannotVary):
+            variant = make_variant(source_of(question, version), question.solution.variant_settings, seed)
+            return variant if variant.text == text else None
+    return None
+
+
 def source_of(question: Question, approval: Approval) -> Source:
     later: tuple[Part, ...] = ()
     if question.group:

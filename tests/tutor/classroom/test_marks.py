@@ -107,27 +107,45 @@ def test_job_that_gave_up_can_be_started_again(client, press, item, ana):
 
 
 def test_with_no_key_a_corrected_solution_is_the_correction(do_jobs, teacher, classroom, verified, ana):
-    question = verified(key="", program="const answer = 4 / 3;")
+    question = verified("Four share 3 pies. How much does each get?", "", "const answer = 4 / 3;")
     answer(ana, assign([classroom], Plan("Set", [question]))[0].items.get(), "0.75")
     published(teacher, question, "const answer = 3 / 4;")
     do_jobs()
     assert standing(ana) == (True, 1)
 
 
-def test_own_numbers_keep_their_own_key_until_the_solution_is_corrected(
-    do_jobs, teacher, classroom, verified, ana
-):
-    text, givens = "A box holds 17 pens. How many are in 23 boxes?", "const pens = 17;\nconst boxes = 23;\n"
-    question = verified(text, "40", f"{givens}const answer = pens + boxes;", variants=True)
+GIVENS = "const pens = 17;\nconst boxes = 23;\n"
+
+
+@pytest.fixture
+def own_numbers(classroom, verified, ana):
+    """Ana's work, on numbers from a solution that adds where it should multiply."""
+    text = "A box holds 17 pens. How many are in 23 boxes?"
+    question = verified(text, "40", f"{GIVENS}const answer = pens + boxes;", variants=True)
     item = assign([classroom], Plan("Set", [question], own_numbers=True))[0].items.get()
-    pens, boxes = map(int, re.findall(r"\d+", work_on(ana, item).variant["text"]))
-    answer(ana, item, "391", str(pens * boxes))
-    edit(item, key="391")
+    item.works.create(student=ana, seed="one")
+    return work_on(ana, item)
+
+
+def test_own_numbers_keep_their_own_key_until_the_solution_is_corrected(do_jobs, teacher, own_numbers, ana):
+    pens, boxes = map(int, re.findall(r"\d+", own_numbers.variant["text"]))
+    answer(ana, own_numbers.item, "391", str(pens * boxes))
+    edit(own_numbers.item, key="391")
     do_jobs()
     assert standing(ana) == (False, 2)
-    published(teacher, Question.objects.get(), f"{givens}const answer = pens * boxes;")
+    published(teacher, Question.objects.get(), f"{GIVENS}const answer = pens * boxes;")
     do_jobs()
+    assert ana.works.get().variant["text"] == own_numbers.variant["text"]
     assert standing(ana) == (True, 2)
+
+
+def test_answer_to_numbers_since_replaced_is_left_to_the_teacher(client, do_jobs, teacher, own_numbers, ana):
+    answer(ana, own_numbers.item, "391")
+    edit(own_numbers.item, key="391")
+    published(teacher, Question.objects.get(), "const answer = 391;")
+    do_jobs()
+    assert standing(ana) == (False, 1)
+    assert "have since been replaced" in client.get(f"/assigned/{own_numbers.item_id}/").text
 
 
 def test_whole_group_is_marked_right_at_once(press, item, ana, ben):

@@ -70,3 +70,14 @@ def exceptions(item: AssignedQuestion) -> dict[str, int]:
         earlier_wording=Count("pk", filter=shared & ~present & Q(stale=False)),
         own_numbers=Count("pk", filter=~shared),
     )
+
+
+def replaced_numbers(item: AssignedQuestion) -> list[Attempt]:
+    """One attempt from each student who answered numbers that a corrected solution no longer gives them."""
+    attempts = Attempt.objects.filter(work__item=item, work__practice=0, override="").exclude(variant_text="")
+    found = {
+        attempt.work_id: attempt
+        for attempt in attempts.select_related("work__student")
+        if attempt.variant_text != (attempt.work.variant or {}).get("text")
+    }
+    return list(found.values())

@@ -73,6 +73,7 @@ def item(request: SignedInRequest, item_id: int) -> HttpResponse:
         editable=library.questions(request.user).contains(question),
         page=page_of(request, answers.wrong_answers([found])[found.pk], 20),
         exceptions=answers.exceptions(found),
+        replaced=answers.replaced_numbers(found),
         marking=Job.objects.filter(task=topics.REMARK_TASK, subject_id=question.pk).exists(),
     )
 

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from notebooks_app.refusal import Refusal
 from notebooks_app.solutions.selectors import verified_version
-from notebooks_app.solutions.variants import offers_variants, variant_of
+from notebooks_app.solutions.variants import offers_variants, same_variant, variant_of
 from progressive.records import to_json
 from tutor.accounts.models import User
 from tutor.classroom import topics
@@ -44,6 +44,8 @@ def up_to_date(work: Work) -> Work:
     if work.solution_id == (version.pk if wanted else None) and (wanted or work.variant is None):
         return work
     variant = variant_of(question, work.seed) if wanted else None
+    if wanted and work.variant and not offers_variants(question):
+        variant = same_variant(question, work.seed, work.variant["text"])
     with transaction.atomic():
         work = locked(work.pk)
         old, new = work.variant, to_json(variant) if variant else None
