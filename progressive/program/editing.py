@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from progressive.program.execution import Execution, Step
 from progressive.program.statements import Statement, statements
 
-_DECLARES = "declares "
 _LEADING_COMMENTS = re.compile(r"\A(?:[ \t]*(?://.*)?\n)+")
 
 
@@ -82,7 +81,7 @@ def continued(edit: StepEdit, written: str) -> str:
     rest = f"{written}\n".removeprefix(edit.opening)
     kept, new = ([_subject(each) for each in statements(code)] for code in (edit.opening, rest))
     repeated = 0
-    if kept and new[:1] == kept[:1] and kept[0].startswith(_DECLARES):
+    if kept and new[:1] == kept[:1]:
         repeated = next((index for index, subject in enumerate(new) if subject not in kept), len(new))
     found = statements(rest)[repeated:]
     if not found:
@@ -93,5 +92,5 @@ def continued(edit: StepEdit, written: str) -> str:
 
 def _subject(statement: Statement) -> str:
     """What a declaration declares; else its code, without the spacing."""
-    declared = re.match(r"(?:const|let|var|function)\s+([\w$]+)", statement.code)
-    return f"{_DECLARES}{declared[1]}" if declared else re.sub(r"[\s{;]", "", statement.code)
+    declared = re.match(r"(?:const|let|var|function)\s+([\w$]+|[{[][^=]*)", statement.code)
+    return f"declares {declared[1]}" if declared else re.sub(r"[\s{;]", "", statement.code)

@@ -104,3 +104,15 @@ def test_continuation_inside_a_loop_survives_a_model_that_starts_again():
 def test_continuation_with_no_code_is_no_program():
     changed = edit(PROGRAM, 2)
     assert continued(changed, changed.opening.strip()) == ""
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "const [a, b] = [4, 3];\nconst answer = a + b;",
+        "(() => {\n  const a = 4;\n  const answer = a + 3;\n  console.log(answer);\n})();",
+    ],
+)
+def test_model_may_start_again_however_the_program_opens(program):
+    changed = edit(program, 1)
+    assert shared_sandbox().execute(continued(changed, changed.opening + program)).answer.text == "7"
