@@ -92,7 +92,7 @@ def warnings_in(script: Script, basis: Basis) -> list[Problem]:
             for numeral in _quantities(script.conclusion, basis)
             if numeral.value not in known and number_of(basis.answer) is not None
         ]
-    return [*problems, *_typed_into_steps(script, basis), *_refused_by_key(worked, basis)]
+    return [*problems, *_typed_into_steps(script, basis), *refused_by_key(basis)]
 
 
 def _typed_into_steps(script: Script, basis: Basis) -> Iterator[Problem]:
@@ -107,19 +107,20 @@ def _typed_into_steps(script: Script, basis: Basis) -> Iterator[Problem]:
             yield Problem(Place("steps", number), message, decimal_text(size), blocks=False)
 
 
-def _refused_by_key(worked: Worked, basis: Basis) -> Iterator[Problem]:
+def refused_by_key(basis: Basis) -> Iterator[Problem]:
     """A teacher can approve an answer that the key left to them, such as 10/3 for 3.33."""
-    if not (worked.answer and basis.key.strip() and number_of(basis.answer) is not None):
+    key, answer = number_key(basis), number_of(basis.answer)
+    if not basis.key.strip() or answer is None or (key and key.value == answer):
         return
-    key, settings = number_key(basis), replace(basis.marking, required_unit="")
-    shown = worked.answer.text + "%" * ("%" in basis.key)
-    verdict = mark(basis.key, shown, settings, question=basis.question).verdict
-    if verdict is not Verdict.CORRECT and not (key and key.value == number_of(basis.answer)):
+    shown, settings = fill(Script(), basis).answer, replace(basis.marking, required_unit="")
+    assert shown is not None
+    typed = shown.text + "%" * ("%" in basis.key)
+    if mark(basis.key, typed, settings, question=basis.question).verdict is not Verdict.CORRECT:
         message = (
             f"The key, {basis.key}, would not accept this from a student. "
             "Edit the question's key, its rounding or its tolerance."
         )
-        yield Problem(Place("conclusion"), message, worked.answer.text, blocks=False)
+        yield Problem(Place("conclusion"), message, shown.text, blocks=False)
 
 
 def _texts(worked: Worked) -> Iterator[tuple[Place, str]]:

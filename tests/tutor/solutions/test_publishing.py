@@ -1,7 +1,7 @@
 from django.template.loader import render_to_string
 
-from notebooks_app.actions.questions import edit_question
-from notebooks_app.actions.solutions import publish_all, withdraw
+from notebooks_app.actions.questions import add_question, edit_question
+from notebooks_app.actions.solutions import publish, publish_all, withdraw
 from notebooks_app.drafts import Draft
 from notebooks_app.models import Question
 from notebooks_app.solutions import selectors
@@ -40,3 +40,11 @@ def test_a_verified_question_is_shown_in_one_query(teacher, question, django_ass
         assert version.key == "42"
     assert '<span class="cited">42</span><a class="step-badge" href="#q7-step-1">' in page
     assert 'id="q7-step-1"' in page
+
+
+def test_an_answer_that_the_key_refuses_is_published_only_after_its_warning_is_seen(teacher, notebook):
+    question = add_question(notebook, Draft("Cut 10 m into 3.", "3.33 m"))
+    solution = approved(teacher, question, "const answer = 10 / 3;")
+    [(_question, reason)] = publish_all(teacher, notebook).refused
+    assert "would not accept" in reason
+    assert publish(teacher, question, seen_revision=solution.revision).number == 1

@@ -34,7 +34,7 @@ def approve_round(user: User, round: Round) -> None:
     if solution and solution.round_id == round.pk:
         raise Refusal(_("This answer has already been approved."))
     if not round.approvable:
-        raise Refusal(_("This answer is not waiting for approval. The page now shows where the run stands."))
+        raise Refusal(_("This answer is no longer waiting for you. The page now shows where the run stands."))
     if not round.record.accepted:
         _judge(user, round, Judgment(True, Judge.TEACHER))
     record = round.record
