@@ -44,7 +44,7 @@ class User(AbstractBaseUser):
     feedback = models.CharField(max_length=20, default=FeedbackMode.EXECUTION.value)
     samples = models.PositiveSmallIntegerField(default=5)
     ranker = models.CharField(max_length=20, default="vote")
-    learns_from_approvals = models.BooleanField(default=True)
+    learns_from_approvals = models.BooleanField(default=False)
 
     objects: ClassVar[UserManager] = UserManager()
 

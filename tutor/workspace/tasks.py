@@ -5,11 +5,12 @@ from django.utils.translation import gettext as _
 
 from notebooks_app.refusal import Refusal
 from progressive import loop, solver
-from progressive.backends.base import Backend, Listener, Message, ModelUnavailable, Request
+from progressive.backends.base import Listener, Message, Request
 from progressive.feedback import next_edit
 from progressive.records import from_json
 from tutor.jobs.registry import TASKS, Commit
 from tutor.language_models import backends
+from tutor.language_models.frozen import backend_for
 from tutor.language_models.models import Purpose
 from tutor.language_models.selectors import config_for
 from tutor.pages import live
@@ -24,7 +25,8 @@ class AdvanceRun:
         run = Run.objects.select_related("version").get(pk=subject_id)
         if run.state.effect is None:
             return lambda: False
-        backend = _backend_for(run, listener) if run.state.effect is loop.Effect.GENERATE else None
+        advice = _("Press Solve to start a new run.")
+        backend = backend_for(run, listener, advice) if run.state.effect is loop.Effect.GENERATE else None
         problem = run.problem
         if backend and (not run.state.rounds or next_edit(run.state)):
             problem = replace(problem, examples=examples_for(run.started_by, run.question))
@@ -62,23 +64,6 @@ class AdvanceBatch:
 
     def audience(self, subject_id: int) -> str:
         return live.audience(Batch.objects.get(pk=subject_id).started_by_id)
-
-
-def _backend_for(run: Run, listener: Listener) -> Backend:
-    """The model that the run began with, or for a new run the one in use. Notes it on the run, unsaved."""
-    config = config_for(Purpose.SOLVING)
-    server = config.base_url or ("OpenAI" if config.uses_server else "")
-    if not run.model or run.server == server:
-        if run.model and config.uses_server:
-            config = replace(config, name=run.model)
-        backend, info = backends.prepare(config, listener)
-        if run.model in {"", info.name}:
-            run.model, run.engine, run.server = info.name, info.engine, server
-            return backend
-    raise ModelUnavailable(
-        _("This run began with %s, which is no longer the model in use. Press Solve to start a new run.")
-        % run.model
-    )
 
 
 class WriteExplanation:

@@ -47,7 +47,7 @@ def test_worker_that_lost_its_lease_commits_nothing(run, model):
     assert not run.rounds.exists()
     model.default = RIGHT
     work(successor, Listener())
-    assert (run.rounds.count(), Job.objects.count()) == (1, 0)
+    assert (run.rounds.count(), Job.objects.filter(task="run").count()) == (1, 0)
 
 
 def test_job_that_keeps_killing_its_worker_pauses_the_run(run, do_jobs, model):

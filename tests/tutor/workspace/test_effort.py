@@ -76,5 +76,9 @@ def test_examples_are_similar_approved_solutions_that_the_teacher_may_see(
     approved(colleague, add_question(hidden, Draft("What is 3 times 5?")), "const theirs = 3 * 5;")
     approved(teacher, question, "const own = 6 * 7;")
     solve("const answer = 6 * 7;")
-    prompt = json.dumps(model.requests[0])
+    teacher.learns_from_approvals = True
+    teacher.save()
+    solve("const answer = 6 * 7;")
+    by_default, prompt = map(json.dumps, model.requests)
+    assert "const mine" not in by_default
     assert ("const mine" in prompt, "const theirs" in prompt, "const own" in prompt) == (True, False, False)
