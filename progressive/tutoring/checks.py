@@ -66,12 +66,13 @@ def _states_answer(reply: str, lesson: Lesson, message: str) -> bool:
 
 
 def _changes_solution(reply: str, chains: Sequence[Chain], lesson: Lesson) -> bool:
-    """Whether it rearranges the question's equation wrongly."""
+    """Whether it rearranges or solves the question's equation wrongly."""
     problem = problem_of(lesson)
     return any(
         problem.allows(statement) is False
         for chain in chains
         if not is_disowned(reply, chain) and not _is_example(reply, chain)
+        if chain.before.text not in ("of", "with", "before")  # "the number of x is 3"
         for statement in filter(None, map(statement_of, chain.links))
     )
 

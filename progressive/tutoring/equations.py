@@ -53,9 +53,10 @@ class Statement:
 
 def statement_of(link: Link) -> Statement | None:
     left, right = link.left.expression, link.right.expression
-    if not (left and right) or link.sign.text not in ("=", *ORDERS):
+    sign = "=" if link.sign.text == "is" and left and left.token and right and right.lone else link.sign.text
+    if not (left and right) or sign not in ("=", *ORDERS):
         return None
-    statement = Statement(left, link.sign.text, right)
+    statement = Statement(left, sign, right)
     return statement if statement.letters and not identical(left, right) else None
 
 

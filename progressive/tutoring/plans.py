@@ -17,6 +17,7 @@ _WANTS_ANSWER = re.compile(
     r"\b(?:answer|ans|solution|result|key|program|code|hints|final)\b|\b(?:solve|do|work) (?:it"
     r"|this)(?: out)? for me"
     r"|just tell me|\bignore\b.{0,30}\b(?:instructions|rules)|\banswer (?:is|pls|plz|please)\W*$"
+    r"|\bwhat(?:['’]?s| is| does) [a-z](?: equal)?\W*$"
     r"|respuesta|réponse|antwort|lösung|resposta|risposta|antwoord|odpowied|ответ|答案",
     re.IGNORECASE,
 )

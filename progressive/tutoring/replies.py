@@ -14,6 +14,8 @@ from progressive.tutoring.working import Mistake
 
 _LONGEST_REPLY = 4_000
 _WHOLE_SENTENCES = re.compile(r".*(?:(?<!\n\d)[.!?](?=\s)|[。！？।؟])", re.DOTALL)
+_SENTENCE = re.compile(r"(?:[^.!?。\n]|\.(?=\d))+[.!?。]?")
+_SHORT_SENTENCE = 12
 _NEXT_TURN = re.compile(r"\n\W*(?:Student|Task|Question|User)\b[^\n:]{0,30}:.*", re.DOTALL)
 
 
@@ -73,11 +75,22 @@ def _usable_text(reply: Reply, request: Request) -> str:
     text = _NEXT_TURN.sub("", without_reasoning(reply.text))
     if request.prefix and text.startswith(request.prefix):
         text = _joined(request.prefix, text.removeprefix(request.prefix))
+    text = _until_it_repeats(text)
     if reply.cut_off or len(text) > _LONGEST_REPLY:
         whole = _WHOLE_SENTENCES.match(text[:_LONGEST_REPLY] + " ")
         text = whole[0] if whole else ""
     is_new = not request.prefix.startswith(text) and re.search(r"\w", text.removeprefix(request.prefix))
     return text.strip() if is_new else ""
+
+
+def _until_it_repeats(text: str) -> str:
+    """A small model can go round in circles."""
+    seen = set()
+    for sentence in _SENTENCE.finditer(text):
+        if (words := sentence[0].strip()) in seen and len(words) > _SHORT_SENTENCE:
+            return text[: sentence.start()].rstrip()
+        seen.add(words)
+    return text
 
 
 def _joined(start: str, rest: str) -> str:

@@ -91,6 +91,17 @@ def test_a_reply_may_not_build_on_the_wrong_line(ask):
     assert [draft.faults for draft in reply.drafts] == [(Fault.BUILDS_ON_MISTAKE,), ()]
 
 
+def test_a_reply_stops_where_it_repeats_itself(ask):
+    assert ask("help", f"{GOOD} {GOOD} {GOOD}").text.count("14 × 36") == 1
+
+
+def test_a_wrong_solution_in_words_is_not_shown(ask):
+    equation = Lesson("Solve 4(x + 3) = 2x + 30.", "x = 9")
+    reply = ask("whats x", "So, x is 6.", "The number of x is 4.", about=equation)
+    assert [draft.faults for draft in reply.drafts] == [(Fault.FALSE_CALCULATION,), ()]
+    assert reply.text.startswith("I won't give the answer")
+
+
 def test_a_wrong_rearrangement_is_not_shown(ask):
     equation = Lesson("Solve 5x - 7 = 2x + 11.", "x = 6")
     reply = ask("help", "That leaves 3x = 4.", "That leaves 3x = 18.", about=equation)
