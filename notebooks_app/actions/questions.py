@@ -2,15 +2,18 @@ import uuid
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F, Max, Min
 from django.utils.translation import gettext as _
 
 from notebooks_app.drafts import Draft
 from notebooks_app.models import Notebook, Question, QuestionVersion, Tag
+from notebooks_app.models.question import Wording
 from notebooks_app.parts import next_label, parts_of, refers_back
 from notebooks_app.refusal import Refusal
 from notebooks_app.signals import question_reworded
+
+_BATCH = 500
 
 
 def add_question(notebook: Notebook, draft: Draft) -> Question:
@@ -21,21 +24,33 @@ def add_question(notebook: Notebook, draft: Draft) -> Question:
 def add_questions(notebook: Notebook, drafts: Sequence[Draft]) -> list[Question]:
     """Add them at the end, in order. Parts that follow one another become one question."""
     first, group = _next_position(notebook), None
-    questions, wordings = [], [draft.wording for draft in drafts]
-    for index, (draft, wording) in enumerate(zip(drafts, wordings, strict=True)):
+    questions = []
+    for index, draft in enumerate(drafts):
         if not (index and draft.follows(drafts[index - 1])):
             group = uuid.uuid4() if draft.part else None
         place = {"position": first + index, "group": group, "part": draft.part}
-        questions.append(Question(notebook=notebook, **draft.handling, **place, **wording))
+        questions.append(Question(notebook=notebook, **draft.handling, **place, **draft.wording))
     Question.objects.bulk_create(questions)
-    QuestionVersion.objects.bulk_create(
-        QuestionVersion(question=question, number=1, **wording)
-        for question, wording in zip(questions, wordings, strict=True)
-    )
+    _add_first_versions([question.pk for question in questions])
     Tag.objects.bulk_create(
         tag for question, draft in zip(questions, drafts, strict=True) for tag in _tags(question, draft.tags)
     )
     return questions
+
+
+def _add_first_versions(ids: list[int]) -> None:
+    """The database copies the wording, since building a row for each version is slow in a long import."""
+    quoted = connection.ops.quote_name
+    versions, questions = quoted(QuestionVersion._meta.db_table), quoted(Question._meta.db_table)
+    columns = ", ".join(map(quoted, ["created", *(field.name for field in Wording._meta.fields)]))
+    with connection.cursor() as cursor:
+        for start in range(0, len(ids), _BATCH):
+            batch = ids[start : start + _BATCH]
+            cursor.execute(
+                f"INSERT INTO {versions} (question_id, number, {columns}) SELECT id, 1, {columns} "
+                f"FROM {questions} WHERE id IN ({', '.join(['%s'] * len(batch))}) ORDER BY id",
+                batch,
+            )
 
 
 @transaction.atomic

@@ -155,3 +155,10 @@ def test_archive_is_restored_once_through_the_same_preview(colleagues_client, co
         assert words in colleagues_client.get(url).text
         colleagues_client.post(f"{url}confirm/")
     assert stored(Notebook.objects.get(owner=colleague, name=notebook.name)) == [("Halve 9.", "4.5")]
+
+
+def test_each_question_of_a_long_import_has_its_wording_as_version_one(bring_in, teacher):
+    notebook = add_notebook(teacher, "Long")
+    bring_in("\n".join(f"Halve {2 * n}.;{n}" for n in range(501)), notebook)
+    versions = notebook.questions.values_list("versions__number", "versions__text", "versions__key")
+    assert list(versions) == [(1, f"Halve {2 * n}.", str(n)) for n in range(501)]

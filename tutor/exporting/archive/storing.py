@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from functools import cache
 from typing import Any, TypeVar
 
 from django.db import connection
@@ -139,13 +140,23 @@ class Store:
 def _columns(table: type[Model], record: records.Record) -> dict[str, object]:
     """The record's fields that are plain columns of the table."""
     columns = {}
-    for field in table._meta.concrete_fields:
-        if field.name in type(record).model_fields and not (field.is_relation or field.primary_key):
-            value = getattr(record, field.name)
-            if isinstance(field, JSONField) and value is not None:
-                value = [*map(to_json, value)] if isinstance(value, tuple) else to_json(value)
-            columns[field.name] = value
+    kinds: tuple[type, type] = table, type(record)
+    for name, is_json in _shared_fields(*kinds):
+        value = getattr(record, name)
+        if is_json and value is not None:
+            value = [*map(to_json, value)] if isinstance(value, tuple) else to_json(value)
+        columns[name] = value
     return columns
+
+
+@cache
+def _shared_fields(table: type[Model], kind: type[records.Record]) -> list[tuple[str, bool]]:
+    """Each one's name, and whether it holds JSON."""
+    return [
+        (field.name, isinstance(field, JSONField))
+        for field in table._meta.concrete_fields
+        if field.name in kind.model_fields and not (field.is_relation or field.primary_key)
+    ]
 
 
 def _insert(table: type[Model], rows: list[Model]) -> None:
@@ -168,7 +179,8 @@ def _update(table: type[Model], rows: list[Model], name: str) -> None:
     field = next(each for each in table._meta.concrete_fields if each.attname == name)
     quoted_table, column = map(connection.ops.quote_name, (table._meta.db_table, str(field.column)))
     with connection.cursor() as cursor:
+        database = cursor.db  # Each use of `connection` looks up the thread's own.
         cursor.executemany(
             f"UPDATE {quoted_table} SET {column} = %s WHERE id = %s",
-            [(field.get_db_prep_save(getattr(row, name), connection), row.pk) for row in rows],
+            [(field.get_db_prep_save(getattr(row, name), database), row.pk) for row in rows],
         )
