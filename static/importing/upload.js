@@ -1,5 +1,7 @@
 // A file that is chosen, or dropped anywhere on the page, goes straight to its preview.
 
+const OTHER_FIELDS_BYTES = 1000;
+
 const form = document.getElementById("upload");
 const problem = document.getElementById("problem");
 const reading = document.getElementById("reading");
@@ -14,10 +16,15 @@ function refuse(message) {
 form.file.addEventListener("change", () => form.file.files.length && form.requestSubmit());
 
 form.addEventListener("submit", (event) => {
-  const size = form.file.files[0]?.size ?? new Blob([form.text.value]).size;
-  if (size > Number(form.dataset.limit)) {
+  const file = form.file.files[0];
+  // A line's end is sent as two bytes, and the server's limit counts the form's other fields too.
+  const pasted = new Blob([form.text.value.replaceAll("\n", "\r\n")]).size + OTHER_FIELDS_BYTES;
+  const isTooLong = pasted > Number(form.dataset.pasteLimit);
+  if (file ? file.size > Number(form.dataset.limit) : isTooLong) {
     event.preventDefault();
-    refuse(form.dataset.tooLarge);
+    refuse(file ? form.dataset.tooLarge : form.dataset.tooLong);
+  } else if (isTooLong) {
+    form.text.value = ""; // The file is read in its place.
   }
   reading.hidden = event.defaultPrevented;
 });

@@ -27,3 +27,13 @@ def test_dropped_sheet_is_mapped_previewed_and_imported(page, installation):
     button(page, "Import 1 question").click()
     expect(page.locator("#toasts")).to_contain_text("Imported 1 question.")
     expect(page.locator("main")).to_contain_text("Fractions")
+
+
+def test_paste_past_the_limit_is_refused_and_stays_on_the_page(page, installation):
+    page.goto(f"{installation.url}/import/")
+    box = page.get_by_label("Or paste your questions")
+    # Hidden, so that the browser need not lay out 10 MB of text.
+    box.evaluate("box => { box.style.display = 'none'; box.value = 'x'.repeat(10 * 2 ** 20); }")
+    button(page, "Preview").click()
+    expect(page.locator("#problem")).to_contain_text("Save this as a text file")
+    assert page.evaluate("document.getElementById('upload').text.value.length") == 10 * 2**20

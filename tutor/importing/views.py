@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -41,9 +42,8 @@ def upload(request: SignedInRequest) -> HttpResponse:
         .first()
     ):
         form.initial["text"] = bytes(pasted.data).decode()
-    return render(
-        request, "importing/upload.html", {"form": form, "notebook": notebook, "limit": UPLOAD_BYTES}
-    )
+    limits = {"limit": UPLOAD_BYTES, "paste_limit": settings.DATA_UPLOAD_MAX_MEMORY_SIZE}
+    return render(request, "importing/upload.html", {"form": form, "notebook": notebook, **limits})
 
 
 @require_safe
