@@ -16,7 +16,9 @@ from notebooks_app.formats.source import Source
 _ESCAPES = dict(zip("\\:#={}~n", "\1\2\3\4\5\6\7\b", strict=True))
 _RESTORED = str.maketrans("\1\2\3\4\5\6\7\b", "\\:#={}~\n")
 _SIGNS = re.compile(
-    r"^(?:\$CATEGORY:|::[^\n]{1,200}::)|(?<![\\^_\w}])\{\s*[#=~]|[?.]\s*\{(?:T|F|TRUE|FALSE|)\}", re.M
+    r"^(?:\$CATEGORY:|::[^\n]{1,200}::)|(?<![\\^_\w}])\{\s*[#=~]|[?.]\s*\{(?:T|F|TRUE|FALSE|)\}"
+    r"|(?<=\w)\{[#=][^{}\n]{1,200}\}$",
+    re.M,
 )
 _ANSWERS = re.compile(r"\{(\s*[#=~][^{}]*)\}")
 _BRACES = re.compile(r"\{([^{}]*)\}(?=[^{}]*$)")

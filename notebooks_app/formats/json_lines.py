@@ -27,19 +27,26 @@ def read(source: Source, choices: Choices) -> Reading:
         if not isinstance(fields, dict):
             reading.skip(where, _("This is not a JSON object. Put one whole {...} on each line."))
             continue
-        names = {
-            _named_role(name)[0]: name for name in sorted(fields, key=lambda name: -_named_role(name)[1])
-        }
+        # Of two fields for one role, the last stays: one that is filled in, and then the likelier name.
+        ordered = sorted(fields, key=lambda name: (fields[name] not in ("", None), -_named_role(name)[1]))
+        names = {_named_role(name)[0]: name for name in ordered}
         names.pop(Role.NONE, None)
         unused |= fields.keys() - names.values()
         entry = entry_from(where, {role: _text(fields[name], role) for role, name in names.items()})
-        # Data sets in the style of GSM8K give the working, and then the key after ####.
-        entry.key = entry.key.rpartition("#### ")[2]
-        entry.key_has_point = isinstance(fields.get(names.get(Role.KEY)), _Number)
+        given = fields.get(names.get(Role.KEY))
+        entry.key, entry.key_has_point = _without_working(entry.key), isinstance(given, _Number)
+        if isinstance(given, float):
+            entry.warnings.append(_("The key was left out, since it is NaN or infinite. Type it in."))
         entry.add_to(reading)
     if unused:
         reading.notes.append(_("These fields were not used: %s.") % excerpt(", ".join(sorted(unused)), 300))
     return reading
+
+
+def _without_working(key: str) -> str:
+    """Data sets give the working, and then the key: after #### as in GSM8K, or in a box as in MATH."""
+    boxed = re.findall(r"\\boxed\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})+)\}", key[-5000:])
+    return str(boxed[0]) if len(boxed) == 1 and "####" not in key else key.rpartition("####")[2]
 
 
 class _Number(str):
@@ -50,9 +57,18 @@ def _records(source: Source) -> Iterator[tuple[str, object]]:
     text = source.text
     if "\u2028".encode() in source.data or "\u2029".encode() in source.data:
         text = source.data.decode("utf-8-sig", "replace")  # Inside a JSON string these end no line.
-    whole = _parse(text)
-    if isinstance(whole, dict) and isinstance(whole.get("questions"), list):
-        whole = whole["questions"]
+    whole = _parse(re.sub(r",\s*\]$", "]", text.rstrip()))
+    if isinstance(whole, dict) and not isinstance(whole.get("question"), str):
+        lists = [
+            each for each in whole.values() if each and isinstance(each, list) and isinstance(each[0], dict)
+        ]
+        whole = (
+            whole.get("questions")
+            if isinstance(whole.get("questions"), list)
+            else lists[0]
+            if len(lists) == 1
+            else whole
+        )
     if whole is not None:
         for number, record in enumerate(whole if isinstance(whole, list) else [whole], 1):
             yield _("Item %s") % number, record

@@ -16,7 +16,8 @@ _DECIMAL = r"(?<![\d.,])(?:0{0}\d+|\d+{0}(?:\d\d?|\d{{4,}})|\d{{1,3}}(?:{1}\d{{3
 _WITH_COMMA, _WITH_POINT = re.compile(_DECIMAL.format(",", r"\.")), re.compile(_DECIMAL.format(r"\.", ","))
 _BRACKETED = re.compile(r"[(\[{<][^()\[\]{}<>;]*[)\]}>]")
 _ASKS_FOR_LIST = re.compile(
-    r"\b(?:roots|solutions|factors|multiples|list|values|terms|numbers|coordinates|order|primes)\b|[a-z](?:\^\{?2|²)",
+    r"\b(?:roots|solutions|factors|multiples|list|values|terms|numbers|coordinates|order|primes|ratio"
+    r"|what are|[a-z] and [a-z])\b|[a-z](?:\^\{?2|²)",
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)+")
@@ -49,13 +50,15 @@ def respell(key: str, *, comma: bool) -> str:
     """3.5, 1,250 and (1, 2) become 3,5, 1250 and (1; 2), or the other way."""
     if not comma:
         key = re.sub(r"(?<![\d.,])[1-9]\d{0,2}(?:\.\d{3})+(?!\d)", lambda n: n[0].replace(".", ""), key)
-        return re.sub(r"; ?", ", ", re.sub(r"(?<=\d)(?:,|\{,\})(?=\d)", ".", key))
+        key = re.sub(r"(?<=\d)\{,\}(?=\d)", ",", key)
+        key = _NUMBER.sub(lambda n: n[0].replace(",", ".") if n[0].count(",") == 1 else n[0], key)
+        return re.sub(r"; ?", ", ", key)
     key = _NUMBER.sub(lambda n: n[0].replace(",", "") if _GROUPED.fullmatch(n[0]) else n[0], key)
     return re.sub(r"\.(?=\d)", ",", re.sub(r"(?<!\\), ?", "; ", key))
 
 
 def _uses_comma(items: list[Item]) -> bool | None:
-    """The keys decide. The questions' own numbers count where the keys do not show it."""
+    """The keys decide, or else the questions' own numbers. A point counts double: 2,3 may be a list."""
     typed = [item.draft for item in items if not item.key_has_point]
     keys = [
         draft.key for draft in typed if "," not in draft.key or not _ASKS_FOR_LIST.search(draft.whole_text)
@@ -64,7 +67,7 @@ def _uses_comma(items: list[Item]) -> bool | None:
         commas = sum("," in text and bool(_WITH_COMMA.search(_BRACKETED.sub("", text))) for text in texts)
         points = sum(bool(_WITH_POINT.search(text)) for text in texts)
         if commas or points:
-            return commas > points
+            return commas > 2 * points
     return None
 
 

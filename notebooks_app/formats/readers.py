@@ -10,7 +10,8 @@ from notebooks_app.formats.lists import read as lists
 from notebooks_app.formats.moodle import read as moodle
 from notebooks_app.formats.reading import Choices, Reading
 from notebooks_app.formats.sheets import read as sheets
-from notebooks_app.formats.source import Source, damaged, protected
+from notebooks_app.formats.sheets import xls
+from notebooks_app.formats.source import OLD_OFFICE, Source, damaged, protected
 from notebooks_app.formats.word import read as word
 from notebooks_app.refusal import Refusal
 
@@ -55,12 +56,11 @@ def read_file(source: Source, choices: Choices = NO_CHOICES) -> Reading:
 
 def _refuse_known_kinds(source: Source) -> None:
     data = source.data
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
+    if data.startswith(OLD_OFFICE):
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise protected()
-        raise Refusal(
-            _("This is an old Office file (.doc or .xls). Save it as .docx or .xlsx, and import that.")
-        )
+        if not xls.is_workbook(source):
+            raise Refusal(_("This is an old Office file, such as a .doc. Save it as .docx, and import that."))
     if b"%PDF-" in data[:20]:
         raise Refusal(
             _("A PDF cannot be imported. Import the file that it was made from, or paste its questions.")

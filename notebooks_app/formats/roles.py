@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from string import ascii_uppercase
 
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
@@ -14,6 +15,7 @@ class Role(TextChoices):
     NONE = "none", _("Leave out")
     QUESTION = "question", _("Question")
     KEY = "key", _("Key")
+    CHOICE = "choice", _("Choice to pick from")
     NUMBER = "number", _("Number")
     PART = "part", _("Part")
     STEM = "stem", _("Opening of the parts")
@@ -37,6 +39,7 @@ _NAMES = {
     "antwoord,risposta,resposta,solution",
     Role.NUMBER: "number,no,nr,num,n,#,id,question number,question no,question #,question id,problem number,"
     "problem no,problem #,q no,q #,qn,qno,s no,sr no,index",
+    Role.CHOICE: "choice,option",
     Role.PART: "part,subquestion,sub question,subpart",
     Role.STEM: "opening,stem,context,introduction,intro",
     Role.TAGS: "tag,topic,category,categorie,subject,strand,skill,chapter,thema,tema",
@@ -62,6 +65,7 @@ def named_role(header: str) -> tuple[Role, int]:
     name = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
     name = " ".join(re.findall(r"[a-z0-9#]+", name))
     name = re.sub(r"^(?:the|maths?|numeric|numerical|exact) ", "", name)
+    name = re.sub(r"^(choice|option) ?[a-f1-6]$", r"\1", name)
     return _ROLES.get(name) or _ROLES.get(name.removesuffix("s")) or (Role.NONE, 0)
 
 
@@ -77,6 +81,16 @@ def part_label(text: str) -> str:
     return ".".join(re.findall(r"\w+", text.lower().removeprefix("part")))[:10]
 
 
+def with_choices(question: str, choices: Sequence[str]) -> str:
+    """Without its choices, a question whose key is "B" could not be answered."""
+    lines = [
+        choice if re.match(rf"\(?{letter}[.):]", choice, re.IGNORECASE) else f"{letter}) {choice}"
+        for letter, choice in zip(ascii_uppercase, choices, strict=False)
+        if choice
+    ]
+    return "\n".join([question, *lines]) if question else ""
+
+
 def entry_from(where: str, values: Mapping[Role, str]) -> Entry:
     """A role that is missing from `values` is one on which the file has no say."""
 
@@ -86,7 +100,7 @@ def entry_from(where: str, values: Mapping[Role, str]) -> Entry:
     others = value(Role.OTHER_ANSWERS)
     return Entry(
         where,
-        text=value(Role.QUESTION),
+        text=with_choices(value(Role.QUESTION), value(Role.CHOICE).split("\n")),
         key=value(Role.KEY),
         stem=value(Role.STEM),
         part=part_label(value(Role.PART)),

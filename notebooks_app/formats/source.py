@@ -19,6 +19,8 @@ from progressive.limits import UNPACKED_BYTES, UPLOAD_BYTES, UPLOAD_QUESTIONS
 
 Element = etree._Element
 
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+
 # Some 200 for each question. A tree takes far more memory than its text, so bytes alone are no guard.
 _MOST_TAGS = 200 * UPLOAD_QUESTIONS
 # A spreadsheet can save all of its million rows, however few are filled.
@@ -54,7 +56,7 @@ class Source:
     @cached_property
     def text(self) -> str:
         """Empty, unless the file is text. Lines end in a line feed."""
-        text = "" if self.package.names else _decode(self.data)
+        text = "" if self.package.names or self.data.startswith(OLD_OFFICE) else _decode(self.data)
         if len(_INVISIBLE.findall(text[:2000])) > 20 + len(text[:2000]) // 50:
             return ""
         text = tidy(text)
@@ -200,6 +202,9 @@ def _decode(data: bytes) -> str:
         except UnicodeDecodeError:
             if data.startswith(codecs.BOM_UTF8):
                 return data.decode("utf-8-sig", "replace")
+        # Excel for Mac's own encoding, in which a degree, a division sign, an apostrophe and é read as these.
+        if re.search(r"\d¡(?![A-Z][a-z])|\d ?Ö ?\d|[a-z]Õ[a-z]|[a-z]{2}Ž", data.decode("cp1252", "replace")):
+            return data.decode("mac_roman")
         # A few signs such as £, ² and × are too little for the detector, which takes them for noise.
         western = data.decode("cp1252", "replace")
         if not re.search(r"\ufffd|[À-ÖØ-öø-ÿ]{4}|[a-z][³¹¿£¥œŸŽ][a-z]{2}", western):

@@ -12,6 +12,7 @@ from notebooks_app.formats.lists.outline import Line, Outline
 from notebooks_app.formats.reading import Reading, excerpt
 
 _NEXT_NUMBER = re.compile(r"(?:[,;|]\s*|\s)((?:Q ?)?\(?(\d{1,5})(?:[.):]\s|\t|\) ?|(?=\(?a\))))")
+_DASHED = re.compile(r"(\d{1,5}) ?(?:[-=]>|[-–—=→]) +(.+)")
 _SECTION = re.compile(r"(?:section|part|exercise|page|set|level) \w{1,3}\b", re.IGNORECASE)
 
 
@@ -76,7 +77,7 @@ def _give(answer: _Answer, question: Outline) -> None:
 
 
 def _answers(lines: Sequence[Line], numbers: set[str], reading: Reading) -> Iterator[_Answer]:
-    texts = [_plainly_labelled(line.text) for line in lines]
+    texts = _without_dashes([_plainly_labelled(line.text) for line in lines])
     loosely = not any(map(labels.numbered, texts))
     found = [label.number for text in texts if (label := labels.numbered(text, loosely=True))]
     in_order = loosely and 2 * sum(number in numbers for number in found) < sum(map(bool, texts))
@@ -112,6 +113,15 @@ def _plainly_labelled(text: str) -> str:
     """A key may also say "A3." for "3.", and "3a 12" for "3(a) 12"."""
     text = re.sub(r"^(?:A|Ans\.?|Answer) ?(?=\d+[.):])", "", labels.undecorated(text))
     return re.sub(r"^(\d{1,3}) ?([a-h])\s+(?=[^\s+×/=-]|-\d)", r"\1(\2) ", text)
+
+
+def _without_dashes(texts: list[str]) -> list[str]:
+    """Alone, "1 - 4" is a sum. Above "2 - 6", it is the answer to question 1."""
+    found = {index: match for index, text in enumerate(texts) if (match := _DASHED.fullmatch(text))}
+    numbers = [int(match[1]) for match in found.values()]
+    if len(numbers) < 2 or numbers != sorted(set(numbers)) or any(map(labels.numbered, texts)):
+        return texts
+    return [found[index].expand(r"\1. \2") if index in found else text for index, text in enumerate(texts)]
 
 
 def _side_by_side(label: labels.Numbered, numbers: set[str]) -> Iterator[tuple[str, str]]:

@@ -24,15 +24,19 @@ _MENTION = re.compile(
 )
 _ANSWER_WORDS = r"(?:(?:correct |final |model )?answers?|ans|key|solution|antwort|lösung|respuesta|réponse)"
 _ANSWER_LINE = re.compile(
-    rf"[*_(\[]*(?:{_ANSWER_WORDS}[*_]* ?(?:[:=]|\.(?!\.)|[-–—](?=\s)|(?=[_.…]{{3}}))"
-    r"|(?-i:A\d*:(?=\s)))(?:\*\*|__(?!_))?\s*",
+    rf"(?:[-•*] +)?[*_(\[]*(?:{_ANSWER_WORDS}[*_]* ?(?:[:=]|\.(?!\.)|[-–—](?=\s)|(?=[_.…]{{3}}))"
+    r"|(?:the )?(?:correct )?answer(?: is:?)?(?= +[-−$£€]?\d[\d.,/]*(?: ?[a-z%°²³]{1,3})?\.?$)"
+    r"|(?-i:A\d*:(?=\s)(?!.*\bB:\s)))(?:\*\*|__(?!_))?\s*",
     re.IGNORECASE,
 )
 _ANSWER_AT_END = re.compile(
     r"(?:(?<=[.?!=)\]$])\s+|\s\s|\t|\s(?=[(\[]|(?-i:A)))"
-    r"[*(\[]*(?:answer|ans)\** ?(?::|\.(?=\s+[-\d])| ?=)\**\s*",
+    r"[*(\[]*(?:answer|ans)\** ?(?::|\.(?=\s+[-\d])| ?=|[-–—](?= +[-−$£€]?\d))\**\s*"
+    r"|(?<=[a-z\d)][.?])\s+(?:key|solution):\s*"
+    r"|(?<=[a-z\d)]\?)\s+(?:(?-i:A:(?!.*\bB:))|[-=]>|[=→])\s+",
     re.IGNORECASE,
 )
+_CHOICE = re.compile(r"([A-F]):(?=\s)")
 _KEY_HEADING = re.compile(
     r"(?:[^:.?]{1,60}[-–—:] )?(?:the |teacher'?s? |worked |model |final )?"
     r"(?:answer ?(?:key|sheet)s?|answers|key|solutions|solution key"
@@ -56,6 +60,9 @@ HEADING = re.compile(
 LOOKS_ASKED = re.compile(
     rf"\?|\d ?[-+×÷*/^=] ?\d|\b{_VERBS}.{{0,200}}\d|^{_VERBS}|\$[^$]+\$|^(?:construct|draw)\b", re.IGNORECASE
 )
+ASKED_IN_WORDS = re.compile(rf"\?|\b{_VERBS}", re.IGNORECASE)
+BARE_VALUE = re.compile(r"(?:[a-z] ?= ?)?[-−$£€]?\d[\d.,/]* ?[a-z%°²³/]{0,8}")
+BULLET = re.compile(r"[-•*] +")
 
 
 @dataclass(frozen=True)
@@ -137,7 +144,7 @@ def split_answer(text: str) -> tuple[str, str | None]:
     """A line's own words, and what follows "Answer:" in it, if that is there."""
     if not (match := _ANSWER_LINE.match(text) or _ANSWER_AT_END.search(text)):
         return text, None
-    if re.match(r"key\b.{1,40}\b(?:means|represents|stands for)\b", text, re.IGNORECASE):
+    if re.search(r"\bkey\b.{1,40}(?:\b(?:means|represents|stands for)\b|\|.*=)", text, re.IGNORECASE):
         return text, None  # That of a pictogram, or of a stem-and-leaf diagram.
     answer = text[match.end() :].strip()
     for opening, closing in ("()", "[]"):
@@ -146,9 +153,14 @@ def split_answer(text: str) -> tuple[str, str | None]:
     return text[: match.start()].rstrip(), answer
 
 
+def choice_letter(text: str) -> str:
+    """The "B" of "B: 5". An "A:" brings in an answer, unless a "B:" comes next."""
+    return match[1] if (match := _CHOICE.match(text.strip())) else ""
+
+
 def clean_key(text: str) -> str:
-    """Without a count of marks or Markdown's bold. A line to write an answer on is no key."""
-    text = _MARKS.sub("", text).strip()
+    """Without a count of marks, a full stop or Markdown's bold. A line to write an answer on is no key."""
+    text = re.sub(r"^(\S*\d)\.$", r"\1", _MARKS.sub("", text).strip())
     return "" if is_blank(text) else re.sub(r"^\*\*(.+)\*\*$", r"\1", text)
 
 

@@ -117,7 +117,13 @@ class Outline:
                 whole.answer += part.answer
                 whole.figures += part.figures
                 whole.warnings += part.warnings
-            yield _entry(self.where, whole)
+            entry = _entry(self.where, whole)
+            # Of "B) 5", the choice's value is the key.
+            if (chosen := re.fullmatch(r"\(?([a-fA-F])[.)] +(.+)", entry.key)) and re.search(
+                rf"\b{chosen[1]}[.)] +{re.escape(chosen[2])}(?!\S)", entry.text, re.IGNORECASE
+            ):
+                entry.key = chosen[2]
+            yield entry
             return
         parts[0].warnings += _unplaced(opening)
         parents = {part.part.partition(".")[0] for part in parts if "." in part.part}
@@ -154,11 +160,19 @@ class Outline:
 
     def _is_multiple_choice(self) -> bool:
         answers = [answer for passage in self.passages if (answer := _first(passage.answer))]
-        chosen = re.fullmatch(r"\(?([a-fA-F])\)?\.?", answers[0]) if len(answers) == 1 else None
-        if chosen:
-            return len(self.passages) > 2 and chosen[1].lower() in {part.part for part in self.passages}
-        return len(answers) < 2 and bool(
-            re.search(r"\bwhich (?:one )?of (?:the following|these)\b", self.passages[0].text, re.I)
+        opening, *parts = self.passages
+        if len(answers) > 1:
+            return False
+        if answers and (chosen := re.fullmatch(r"\(?([a-fA-F])\)?\.?", answers[0])):
+            return len(parts) > 1 and chosen[1].lower() in {part.part for part in parts}
+        if re.search(r"\bwhich (?:one )?of (?:the following|these)\b", opening.text, re.I):
+            return True
+        # A whole question, above nothing but values.
+        return (
+            len(parts) > 2
+            and bool(re.search(r"\d.*\?$", opening.text, re.DOTALL))
+            and not re.search(r"\b(?:each|these|following)\b", opening.text, re.I)
+            and all(labels.BARE_VALUE.fullmatch(part.text) for part in parts)
         )
 
 

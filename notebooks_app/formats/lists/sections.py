@@ -1,13 +1,10 @@
 """Cuts a list into its runs of questions, and the keys that follow them."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from notebooks_app.formats.lists import labels
 from notebooks_app.formats.lists.outline import Line
-
-_BARE_VALUE = re.compile(r"(?:[a-z] ?= ?)?[-−$£€]?\d[\d.,/]* ?[a-z%°²³/]{0,8}")
 
 
 def cut(lines: Sequence[Line]) -> list[tuple[bool, list[Line]]]:
@@ -23,7 +20,7 @@ def cut(lines: Sequence[Line]) -> list[tuple[bool, list[Line]]]:
         if (
             rest is not None
             and previous.where
-            and _starts_key(lines[index + 1 : index + 30], rest, last_asked)
+            and _starts_key(line, lines[index + 1 : index + 30], rest, last_asked)
         ):
             sections.append((True, [replace(line, text=rest, is_heading=False)]))
             answered = last_key = 0
@@ -48,13 +45,16 @@ def cut(lines: Sequence[Line]) -> list[tuple[bool, list[Line]]]:
     return sections if len(sections) > 1 else _with_unheaded_key(sections[0][1])
 
 
-def _starts_key(below: Sequence[Line], rest: str, last_asked: int) -> bool:
+def _starts_key(heading: Line, below: Sequence[Line], rest: str, last_asked: int) -> bool:
     """Not a title such as "Fractions: answer key", nor a "Key" or "Answers:" inside one question."""
     texts = [labels.undecorated(text) for text in (rest, *(line.text for line in below)) if text.strip()]
-    label = next(filter(None, map(labels.numbered, texts)), None)
-    if label and label.value == last_asked + 1 and labels.LOOKS_ASKED.search(label.rest):
-        return False
     first = texts[0] if texts else ""
+    label = next(filter(None, map(labels.numbered, texts)), None)
+    # Word numbers a key on from the last question, and an answer such as 3/4 looks like a sum to do.
+    is_plain = heading.is_heading or heading.text.strip().lower() not in {"answers:", "solutions:", "key:"}
+    asks = labels.ASKED_IN_WORDS if last_asked and is_plain and labels.numbered(first) else labels.LOOKS_ASKED
+    if label and label.value == last_asked + 1 and asks.search(label.rest):
+        return False
     return not labels.lettered(first) and bool(last_asked or not labels.LOOKS_ASKED.search(first))
 
 
@@ -83,8 +83,8 @@ def _with_unheaded_key(lines: list[Line]) -> list[tuple[bool, list[Line]]]:
     if (
         len(first) > 1
         and [label.number for _index, label in first] == [label.number for _index, label in second]
-        and all(_BARE_VALUE.fullmatch(label.rest) for _index, label in second)
-        and not any(_BARE_VALUE.fullmatch(label.rest) for _index, label in first)
+        and all(labels.BARE_VALUE.fullmatch(label.rest) for _index, label in second)
+        and not any(labels.BARE_VALUE.fullmatch(label.rest) for _index, label in first)
     ):
         return [(False, lines[: second[0][0]]), (True, lines[second[0][0] :])]
     return [(False, lines)]

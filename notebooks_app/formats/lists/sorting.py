@@ -25,14 +25,14 @@ _TOPIC = re.compile(r"[A-Z][a-zA-Z]+(?:[ ,&-]+[a-zA-Z]+){0,4}:?")
 _POINTS_AT_PICTURE = re.compile(
     r"\b(?:diagram|figure|table|graph|chart|picture|below|above|shown)", re.IGNORECASE
 )
-_NEXT_COLUMN = re.compile(r"(?:\t| {3})(?=\(?\d{1,3}[.)]\s+\S)")
+_NEXT_COLUMN = re.compile(r"(?:\t| {3})(?=\(?\d{1,3}[.)]\s+\S)|(?<=\?) (?=\d{1,3}[.)] [A-Z])")
 
 
 def read_lines(lines: Sequence[Line], reading: Reading) -> None:
     check_count(len(lines) // _MOST_LINES_A_QUESTION)
     questions: list[Outline] = []
     keyed = 0
-    for is_key, section in sections.cut([*_in_columns(lines)]):
+    for is_key, section in sections.cut(_with_choices([*_in_columns(lines)])):
         if not is_key:
             questions += _Sorter(section, reading).questions()
         elif keyed < len(questions):
@@ -50,7 +50,7 @@ def read_lines(lines: Sequence[Line], reading: Reading) -> None:
 
 
 def _in_columns(lines: Sequence[Line]) -> Iterator[Line]:
-    """Short questions are often set side by side, with tabs between them."""
+    """Short questions are often set side by side, with tabs between them, or run on in one line."""
     for line in lines:
         if len(line.text) > 200:
             # Cut, it is still too long to import, and no pattern takes long over it.
@@ -61,6 +61,20 @@ def _in_columns(lines: Sequence[Line]) -> Iterator[Line]:
             yield from [replace(line, text=first), *(Line(line.where, other) for other in others)]
         else:
             yield line
+
+
+def _with_choices(lines: list[Line]) -> list[Line]:
+    """Spell "A: 4" above "B: 5" as "A) 4", so that it is not taken for the answer."""
+    run: list[int] = []
+    for index, line in enumerate(lines):
+        letter = labels.choice_letter(line.text)
+        if letter == "A" or (letter and ord(letter) - ord("A") == len(run)):
+            run = [index] if letter == "A" else [*run, index]
+            for each in run if letter == "B" else run[2:][-1:]:
+                lines[each] = replace(lines[each], text=lines[each].text.replace(":", ")", 1))
+        elif not line.is_empty:
+            run = []
+    return lines
 
 
 class _Sorter:

@@ -24,6 +24,15 @@ def question_starts(lines: list[Line]) -> dict[int, labels.Numbered]:
     letters = {index: label for index, text in texts.items() if (label := labels.lettered(text))}
     if letters and not any(labels.LOOKS_ASKED.search(texts.get(index, "")) for index in range(min(letters))):
         return {index: labels.Numbered("", rest) for index, (_letter, rest) in letters.items()}
+    bullets = {
+        index: text[mark.end() :] for index, text in texts.items() if (mark := labels.BULLET.match(text))
+    }
+    bullets = {index: text for index, text in bullets.items() if labels.split_answer(text)[0]}
+    asking = {
+        index for index, text in texts.items() if labels.LOOKS_ASKED.search(labels.split_answer(text)[0])
+    }
+    if len(bullets) > 1 and asking and asking <= bullets.keys():
+        return {index: labels.Numbered("", text) for index, text in bullets.items()}
     return _unnumbered(lines, texts)
 
 

@@ -95,12 +95,14 @@ def _role(header: str, *, loosely: bool = True) -> tuple[Role, int]:
 
 def _roles(headers: dict[int, str], samples: dict[int, list[str]]) -> dict[int, Role]:
     named = {column: _role(header) for column, header in headers.items()}
+    if {"a", "b", "c"} <= {header.lower() for header in headers.values()}:
+        named |= {column: (Role.CHOICE, 0) for column in headers if re.fullmatch("[a-fA-F]", headers[column])}
     columns: dict[Role, int] = {}
     roles = {}
     for column, (role, _rank) in sorted(named.items(), key=lambda pair: pair[1][1]):
         if role is Role.QUESTION and _is_numbering(samples[column]):
             role = Role.NUMBER
-        if role is Role.TAGS or (role is not Role.NONE and role not in columns):
+        if role in {Role.TAGS, Role.CHOICE} or (role is not Role.NONE and role not in columns):
             roles[column], columns[role] = role, column
     # To most teachers a "Unit" is a unit of work.
     if Role.UNIT in columns and any(

@@ -19,6 +19,14 @@ _DATE = re.compile(
     r"|(?:\d\d?([-/.])\d\d?\1(?:19|20)\d\d|\d\d?/\d\d?/\d\d|(?:19|20)\d\d([-/])\d\d?\2\d\d?)(?:[ T][\d:]+)?",
     re.IGNORECASE,
 )
+_SHORT_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_SPELT_DATE = re.compile(
+    rf"\d\d? {_SHORT_MONTH}(?:[a-z]* \d{{4}})?|{_SHORT_MONTH}(?: \d\d?|[a-z]* \d\d?, \d{{4}})", re.IGNORECASE
+)
+_ABOUT_DAYS = re.compile(
+    rf"days?\b|\b(?:date|week|month|when (?:is|was|will)\b)|\d(?:st|nd|rd|th)? (?:of )?{_SHORT_MONTH}",
+    re.IGNORECASE,
+)
 _SHORTENED = re.compile(r"-?\d(?:[.,]\d+)?E\+(?:1[1-9]|[2-9]\d|\d{3})")
 _ZEROED = re.compile(r"-?[1-9]\d{11}(?!000)\d{3}0+")
 _ERROR = re.compile(r"#(?:[A-Z/0]{3,8}[!?]|N/A|NV)|#{3,}|Err:\d+")
@@ -66,6 +74,8 @@ def fault_in(cell: Cell, question: str = "") -> str:
     kind = _kind_from_text(cell.text) if cell.kind is Kind.UNTYPED else cell.kind
     if cell.kind is Kind.TEXT and _DATE.fullmatch(cell.text):
         kind = Kind.DATE  # Changed in one sheet, and then copied as text to another.
+    if _SPELT_DATE.fullmatch(cell.text) and not _ABOUT_DAYS.search(question):
+        kind = Kind.DATE
     match kind:
         case Kind.DATE if not (cell.kind is not Kind.DATE and _ASKS_FOR_DATE.search(question)):
             reason = _("“%s” is a date, probably a fraction such as 3/4 that the spreadsheet changed.")

@@ -1,4 +1,4 @@
-"""Reads questions from the rows of a CSV, TSV, XLSX or ODS file."""
+"""Reads questions from the rows of a CSV, TSV, XLSX, XLS or ODS file."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from notebooks_app.formats.entries import Entry
 from notebooks_app.formats.lists.outline import Outline
 from notebooks_app.formats.reading import Choices, Layout, Reading, excerpt
 from notebooks_app.formats.roles import Role, entry_from, is_working, part_label
-from notebooks_app.formats.sheets import columns, delimited, ods, xlsx
+from notebooks_app.formats.sheets import columns, delimited, ods, xls, xlsx
 from notebooks_app.formats.sheets.grid import Cell, Grid, Kind, Row
 from notebooks_app.formats.sheets.numbers import fault_in
 from notebooks_app.formats.source import Source
@@ -22,7 +22,8 @@ _MOST_SHEETS = 200
 
 def recognises(source: Source) -> bool:
     package = source.package
-    return bool(xlsx.workbook_part(package) or ods.is_spreadsheet(package) or delimited.separator(source))
+    is_workbook = xls.is_workbook(source) or xlsx.workbook_part(package) or ods.is_spreadsheet(package)
+    return bool(is_workbook or delimited.separator(source))
 
 
 def read(source: Source, choices: Choices) -> Reading:
@@ -31,6 +32,13 @@ def read(source: Source, choices: Choices) -> Reading:
         filled += [grid] if grid.rows else []
         if len(filled) > _MOST_SHEETS:
             raise Refusal(_("This has more than %s sheets, which is the limit. Split it.") % _MOST_SHEETS)
+    if xls.is_workbook(source):
+        reading.notes.append(
+            _(
+                "An .xls file is read without its images and formats: 35% comes in as 0.35, and a raised 2 "
+                "as a plain one. To keep them, save it as .xlsx."
+            )
+        )
     has_names = [not grid.is_hidden and columns.names_questions(grid) for grid in filled]
     sheets = []
     for index, grid in enumerate(filled):
@@ -49,6 +57,8 @@ def read(source: Source, choices: Choices) -> Reading:
 
 def grids_in(source: Source, separator: str = "") -> Iterator[Grid]:
     """The cells of each sheet. A CSV's separator is guessed unless it is given, or the file declares it."""
+    if xls.is_workbook(source):
+        return xls.grids(source)
     if xlsx.workbook_part(source.package):
         return xlsx.grids(source.package)
     return ods.grids(source.package) if source.package.names else iter([delimited.grid(source, separator)])
@@ -62,6 +72,7 @@ class _Sheet:
         self._columns = {Role(column.role): column.index for column in reversed(layout.columns)}
         self._columns.pop(Role.NONE, None)
         self._tags = [column.index for column in layout.columns if column.role == Role.TAGS]
+        self._choices = [column.index for column in layout.columns if column.role == Role.CHOICE]
         self._body = [row for row in grid.rows if row.number > layout.header_row]
         self._header = next((row for row in grid.rows if row.number == layout.header_row), None)
         self._keys: dict[str, tuple[str, Cell]] = {}
@@ -148,7 +159,7 @@ class _Sheet:
 
     def _tell_of_unused_columns(self) -> None:
         for column in self.layout.columns:
-            is_used = column.index in {*self._columns.values(), *self._tags}
+            is_used = column.index in {*self._columns.values(), *self._tags, *self._choices}
             if is_used or not any(column.index in row.cells for row in self._body):
                 continue
             where = _("Column %s") % column.letter + (f" ({excerpt(column.header)})" if column.header else "")
@@ -192,11 +203,18 @@ class _Sheet:
             else:
                 reading.skip(where, _("There is no question in this row. Add one or delete the row."))
             return None
-        entry = entry_from(where, {role: row.text(column) for role, column in self._columns.items()})
+        values = {role: row.text(column) for role, column in self._columns.items()}
+        entry = entry_from(where, values | {Role.CHOICE: "\n".join(map(row.text, self._choices))})
         if not self._header and (label := re.match(r"\d{1,3}[.)] +(?=\S)", entry.text)):
             entry.text = entry.text[label.end() :]
         entry.part = self._label(row).partition(" ")[2]
         entry.tags = [tag for column in self._tags for tag in re.split(r"[,;\n]", row.text(column))]
+        if faults := [
+            fault
+            for column in self._choices
+            if (fault := fault_in(row.cells.get(column, Cell("")), entry.text))
+        ]:
+            entry.warnings.append(_("Check the choices. %s") % faults[0])
         entry.key, entry.key_has_point = key.text, key.kind is Kind.NUMBER
         if fault := fault_in(key, entry.text):
             entry.key = ""

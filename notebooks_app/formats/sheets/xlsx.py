@@ -49,13 +49,24 @@ def grids(package: Package) -> Iterator[Grid]:
     )
     from_1904 = attribute(workbook.find("{*}workbookPr"), "date1904") in {"1", "true"}
     formats = _formats(package.xml(parts["styles"]), from_1904) if "styles" in parts else {}
+    is_stale = attribute(workbook.find("{*}calcPr"), "fullCalcOnLoad") in {"1", "true"}
     for sheet in workbook.iterfind("{*}sheets/{*}sheet"):
         kind, part = links.get(attribute(sheet, "id"), ("", ""))
         if kind == "worksheet":
             grid = Grid(tidy(sheet.get("name", "")), is_hidden=sheet.get("state", "visible") != "visible")
-            _fill(grid, package.xml(part), strings, formats)
+            cells = package.xml(part)
+            if is_stale:
+                _drop_placeholders(cells)
+            _fill(grid, cells, strings, formats)
             _add_images(grid, package, package.linked(part, "drawing"))
             yield grid
+
+
+def _drop_placeholders(sheet: Element) -> None:
+    """A program that writes formulas gives each the value 0, and asks the spreadsheet to work them out."""
+    for formula in sheet.iter("{*}f"):
+        if (value := formula.getnext()) is not None and value.text == "0":
+            value.text = ""
 
 
 def _fill(grid: Grid, sheet: Element, strings: list[str], formats: dict[str, Format]) -> None:

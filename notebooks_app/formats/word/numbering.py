@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from notebooks_app.formats.lists import labels
 from notebooks_app.formats.source import Element, attribute, whole_number
 
 _ROMANS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
@@ -30,6 +31,9 @@ class Styles:
     def is_heading(self, style_id: str) -> bool:
         return bool(re.match(r"heading|title|subtitle", self.value(style_id, "name"), re.IGNORECASE))
 
+    def is_inner_list(self, style_id: str) -> bool:
+        return self.value(style_id, "name").lower() == "list number 2"
+
     def _chain(self, style_id: str) -> Iterator[Element]:
         for _ in range(20):
             if (style := self._styles.get(style_id)) is None:
@@ -47,10 +51,24 @@ class Numbering:
         self._counts: dict[str, dict[int, int]] = defaultdict(dict)
         self._levels: dict[str, tuple[str, dict[int, Element]]] = {}
         self._restarted: set[tuple[str, int]] = set()
+        self._parts: int | None = None
 
     def label(self, paragraph: Element) -> str:
         """Counts the paragraph, and gives its label in a plain form such as "3." or "(b)"."""
         style = value(paragraph, "pPr", "pStyle")
+        label = self._own_label(paragraph, style)
+        # The style "List Number 2" is a list of its own. Below a question, it holds that question's parts.
+        if label[:1].isdecimal() and self._styles.is_inner_list(style) and self._parts is not None:
+            self._parts += 1
+            return _letter(self._parts)
+        text = "".join(piece.text or "" for piece in paragraph.iter("{*}t")).strip()
+        if label[:1].isdecimal() and not self._styles.is_inner_list(style):
+            self._parts = 0
+        elif self._styles.is_heading(style) or labels.key_heading(text) is not None:
+            self._parts = None
+        return label
+
+    def _own_label(self, paragraph: Element, style: str) -> str:
         list_id, level = (
             value(paragraph, "pPr", "numPr", name) or self._styles.value(style, "pPr", "numPr", name)
             for name in ("numId", "ilvl")
@@ -73,7 +91,7 @@ class Numbering:
         ):
             return f"({'x' * (count // 10 % 4)}{_ROMANS[count % 10]})"
         if kind == "lowerLetter" or (kind == "decimal" and "decimal" in above):
-            return f"({chr(ord('a') + (count - 1) % 26)})"
+            return _letter(count)
         if kind == "upperLetter":
             return f"{chr(ord('A') + (count - 1) % 26)}."
         return f"{count}."
@@ -106,6 +124,10 @@ class Numbering:
                     count = whole_number(value(override, "startOverride"), count)
         self._counts[design] = {each: n for each, n in counts.items() if each < depth} | {depth: count}
         return count
+
+
+def _letter(count: int) -> str:
+    return f"({chr(ord('a') + (count - 1) % 26)})"
 
 
 def _kind(level: Element) -> str:

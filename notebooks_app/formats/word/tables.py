@@ -14,6 +14,7 @@ Cell = list[Line]
 _LABEL = re.compile(
     r"(?:Q(?:uestion)? ?)?(\d{1,5})[.)]? ?(\(?[a-h]\)?)?|\(?([a-h])[.)]|\(([ivx]+)\)", re.IGNORECASE
 )
+_ALSO_OF_DATA = {"a", "back", "correct", "expected", "result"}
 
 
 def table_lines(rows: list[list[Cell]], *, in_key: bool) -> list[Line]:
@@ -21,6 +22,8 @@ def table_lines(rows: list[list[Cell]], *, in_key: bool) -> list[Line]:
     if not rows:
         return []
     roles = [named_role(_text(cell))[0] for cell in rows[0]]
+    if not in_key and _is_data(rows, roles):
+        roles = []
     if Role.KEY in roles and _is_across(rows):
         return [Line("", "Answers")] * (not in_key) + list(_across(rows))
     if Role.KEY in roles or (
@@ -29,6 +32,8 @@ def table_lines(rows: list[list[Cell]], *, in_key: bool) -> list[Line]:
         return list(_under_header(rows[1:], roles, in_key))
     if in_key and _is_across(rows):
         return list(_across(rows))
+    if not in_key and all(map(_is_question_and_answer, rows)):
+        return list(_under_header(rows, [Role.QUESTION, Role.KEY], in_key))
     if in_key or _lays_out(rows):
         return [line for row in rows for line in _row_lines(row, in_key)]
     lines = [line for row in rows for cell in row for line in cell]
@@ -44,6 +49,27 @@ def _text(cell: Cell) -> str:
 
 def _is_wordy(cell: Cell) -> bool:
     return len(re.findall(r"\b[a-zA-Z]{2,}", _text(cell))) > 3 or bool(labels.LOOKS_ASKED.search(_text(cell)))
+
+
+def _is_data(rows: list[list[Cell]], roles: list[Role]) -> bool:
+    """A question's own table may have a header such as Result, A or Answer too."""
+    if Role.QUESTION in roles and any(_is_wordy(cell) for row in rows[1:] for cell in row):
+        return False
+    names = {_text(cell).lower().removesuffix("s") for cell in rows[0]}
+    if not names & {"question", "problem", "q"} and not any(
+        role is Role.KEY and _text(cell).lower().removesuffix("s") not in _ALSO_OF_DATA
+        for role, cell in zip(roles, rows[0], strict=True)
+    ):
+        return True
+    return roles[0] is Role.KEY and not {Role.QUESTION, Role.NUMBER} & {*roles}
+
+
+def _is_question_and_answer(row: list[Cell]) -> bool:
+    if len(row) != 2 or not labels.ASKED_IN_WORDS.search(_text(row[0])):
+        return False
+    answer = _text(row[1])
+    is_next = labels.ASKED_IN_WORDS.search(answer) or labels.numbered(answer) or labels.lettered(answer)
+    return bool(answer) and not is_next and not re.search(r"\bmarks?\b|^[(\[]\d+[)\]]$", answer)
 
 
 def _lays_out(rows: list[list[Cell]]) -> bool:

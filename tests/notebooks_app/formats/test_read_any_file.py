@@ -112,3 +112,26 @@ def test_key_keeps_its_value_when_its_decimal_mark_changes(point, comma):
 
 def test_thousands_are_not_turned_into_decimals():
     assert (respell("1,250.5", comma=True), respell("1.250,5", comma=False)) == ("1250,5", "1250.5")
+
+
+def test_list_with_no_spaces_is_not_turned_into_a_decimal():
+    assert respell("1,2,3,6", comma=False) == "1,2,3,6"
+
+
+@pytest.mark.parametrize(
+    ("fields", "key"),
+    [
+        (r'"solution": "We get $\\boxed{\\frac{1}{2}}$."', r"\frac{1}{2}"),
+        (r'"answer": "Divide.\n####0.5"', "0.5"),
+        ('"answer": "", "key": 0.5', "0.5"),
+        ('"answer": NaN', ""),
+    ],
+)
+@pytest.mark.parametrize("around", ["%s", '{"title": "Halves", "items": [%s]}', "[\n%s,\n]"])
+def test_json_gives_its_key_or_a_warning(around, fields, key):
+    reading = read(around % f'{{"question": "Halve 1.",\n{fields}}}', "set.json")
+    assert (pairs(reading), bool(reading.items[0].warnings)) == ([("Halve 1.", key)], not key)
+
+
+def test_gift_needs_no_space_before_its_answer():
+    assert pairs(read("Halve 8{#4}\n\nHalve 6{=3}", "quiz.txt")) == [("Halve 8", "4"), ("Halve 6", "3")]

@@ -242,3 +242,42 @@ PIECES = [
 def test_no_jumble_of_labels_loses_the_first_question(pieces):
     reading = read("1. What is 6 × 7?\n" + " ".join(pieces))
     assert "What is 6 × 7?" in reading.items[0].draft.whole_text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. What is 6 × 7?\n2. Halve 9.\n\nAnswer key:\n1 - 42\n2 - 4.5",
+        "1. What is 6 × 7?\n2. Halve 9.\n\nAnswers\n1 = 42\n2 → 4.5",
+        "1. What is 6 × 7?\nThe answer is 42.\n2. Halve 9.\nAnswer 4.5",
+        "1. What is 6 × 7? A: 42\n2. Halve 9. Solution: 4.5",
+        "1. What is 6 × 7? -> 42\n2. Halve 9. Answer - 4.5.",
+        "1. What is 6 × 7?\n- Answer: 42\n2. Halve 9.\n• Answer: 4.5",
+        "1. What is 6 × 7? 2. Halve 9.\nAnswers: 1. 42 2. 4.5",
+    ],
+)
+def test_answer_in_any_usual_wording_leaves_the_question(text):
+    reading = read(text)
+    assert (pairs(reading), reading.skipped, warnings(reading)) == (TWO, [], [])
+
+
+@pytest.mark.parametrize(
+    ("typed", "kept", "key"),
+    [
+        ("A: 4\nB: 5\nC: 6\nAnswer: B", "A) 4\nB) 5\nC) 6", "B"),
+        ("A: 4  B: 5\nAnswer: B", "A: 4  B: 5", "B"),
+        ("A: 4\nB: 5", "A) 4\nB) 5", ""),
+        ("A. 4\nB. 5\nAnswer: B. 5", "A. 4\nB. 5", "5"),
+        ("a) 4\nb) 5\nc) 6\nAnswer: b) 5", "(a) 4\n(b) 5\n(c) 6", "5"),
+        ("(a) 4 (b) 5 (c) 6\nAnswer: 5", "(a) 4\n(b) 5\n(c) 6", "5"),
+        ("a) 4\nb) 5\nc) 6", "(a) 4\n(b) 5\n(c) 6", ""),
+    ],
+)
+def test_choices_are_neither_the_key_nor_parts(typed, kept, key):
+    reading = read(f"1. What is 2 + 3?\n{typed}\n2. Halve 9.\nA: 4.5")
+    assert (pairs(reading), warnings(reading)) == ([(f"What is 2 + 3?\n{kept}", key), TWO[1]], [])
+
+
+def test_bullets_start_questions_where_there_are_no_numbers():
+    reading = read("- What is 6 × 7?\n  Answer: 42\n• Halve 9.\n* Find 10% of 50.")
+    assert pairs(reading) == [TWO[0], ("Halve 9.", ""), ("Find 10% of 50.", "")]

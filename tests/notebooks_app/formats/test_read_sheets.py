@@ -1,8 +1,10 @@
 import io
+import subprocess
 from datetime import date, time
 
 import pytest
 
+from notebooks_app.refusal import Refusal
 from progressive.marking import Form, MarkingSettings
 from tests.teachers_files import pairs, picture, read, warnings, workbook
 
@@ -187,3 +189,50 @@ def test_decimal_commas_are_noticed(rows, comma):
 def test_numbers_among_decimal_commas_are_written_alike():
     reading = read(workbook({"A": [("Frage", "Antwort"), ("7 cm : 2", "3,5 cm"), ("9 : 8", 1.125)]}))
     assert [key for _, key in pairs(reading)] == ["3,5 cm", "1,125"]
+
+
+def test_formula_that_a_program_wrote_does_not_give_the_key_zero():
+    reading = read(
+        workbook({"A": [("Question", "Answer"), ("What is 6 × 7?", "=6*7"), ("Take 5 from 5.", 0)]})
+    )
+    assert pairs(reading) == [("What is 6 × 7?", ""), ("Take 5 from 5.", "0")]
+    assert "no value yet" in warnings(reading)[0]
+
+
+@pytest.mark.parametrize("key", ["4 Mar", "Mar 4", "March 4, 2025"])
+def test_date_in_words_is_a_key_only_to_a_question_about_days(key):
+    reading = read(f"Question;Answer\nHalve 3/2.;{key}\nName the day after 3 March.;{key}", "q.csv")
+    assert [found for _question, found in pairs(reading)] == ["", key]
+
+
+@pytest.mark.parametrize("header", ["Option A,Option B,Option C", "A,B,C", "choice_1,choice_2,choice_3"])
+def test_columns_of_choices_stay_with_their_question(header):
+    reading = read(f"Question,{header},Correct answer\nWhat is 2 + 2?,3,4,5,B", "q.csv")
+    assert (pairs(reading), reading.notes) == ([("What is 2 + 2?\nA) 3\nB) 4\nC) 5", "B")], [])
+
+
+def test_csv_from_excel_for_mac_keeps_its_signs():
+    rows = [("What is 30° ÷ 2?", "15"), ("A café sells 4 at £3. What does it take?", "£12")]
+    assert (
+        pairs(read("\r".join(map(",".join, [("Question", "Answer"), *rows])).encode("mac_roman"), "q.csv"))
+        == rows
+    )
+
+
+def test_keys_that_may_be_lists_do_not_make_a_comma_the_decimal_mark():
+    rows = 'Halve 7.,3.5\nFind x and y.,"2,3"\nName two sides.,"4,8"\nAdd 1000 and 250.,"1,250"'
+    assert read(f"Question,Answer\n{rows}", "q.csv").decimal_comma is False
+
+
+@pytest.mark.slow
+def test_xls_gives_its_values_and_flags_its_dates(require_program, tmp_path):
+    rows = [("Halve 8.", 4), ("Halve 0.7.", (0.35, "0%")), ("Halve 3/2.", (date(2025, 3, 4), "d-mmm"))]
+    (tmp_path / "old.xlsx").write_bytes(workbook({"A": [(), ("Question", "Answer"), *rows]}))
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = [require_program("soffice"), profile, "--headless", "--convert-to", "xls", "old.xlsx"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    reading = read(data := (tmp_path / "old.xls").read_bytes(), "old.xls")
+    assert pairs(reading) == [("Halve 8.", "4"), ("Halve 0.7.", "0.35"), ("Halve 3/2.", "")]
+    assert (reading.items[2].where, "is a date" in warnings(reading)[0]) == ("Row 5", True)
+    with pytest.raises(Refusal, match="cannot be read"):
+        read(data[:512] + data[-1500:], "old.xls")
