@@ -78,6 +78,9 @@ def _bodies(node: Node) -> Iterator[Node]:
         yield from parts(node)[1:]
     elif node.type in LOOPS:
         yield field(node, "body")
+    elif node.type == "switch_statement":
+        for case in parts(field(node, "body")):
+            yield from case.children_by_field_name("body")
     else:
         for part in parts(node):
             yield from [part] if part.type == "statement_block" else _bodies(part)
@@ -86,7 +89,7 @@ def _bodies(node: Node) -> Iterator[Node]:
 def _label(node: Node) -> str:
     if node.type in LOOPS:
         return "Repeat"
-    if node.type == "if_statement":
+    if node.type in {"if_statement", "switch_statement"}:
         return "Check the condition"
     subject = bare(parts(node)[0]) if node.type in {*DECLARATIONS, "expression_statement"} else node
     roles = {**dict.fromkeys(ASSIGNMENTS, "left"), "update_expression": "argument"}
@@ -98,7 +101,7 @@ def _is_quiet(node: Node) -> bool:
     if node.type in DECLARATIONS:
         return not any(declarator.child_by_field_name("value") for declarator in parts(node))
     if node.type not in {"expression_statement", "return_statement"} or not parts(node):
-        return False
+        return node.type in {"break_statement", "continue_statement"}
     inner = bare(parts(node)[0])
     return inner.type in {"identifier", "string"} or callee_of(inner).startswith("console.")
 

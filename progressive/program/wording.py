@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from progressive.program.syntax import text_of
+from progressive.program.syntax import DECLARATIONS, parts, text_of
 
 # A tag, code that is commented out, or the model's guess at what is printed.
 _NOT_WORDS = re.compile(
@@ -32,10 +32,14 @@ def comment_on(statement: Node, label: str) -> str:
 
     One at the end that only gives a unit is added to the label: "Price (dollars)".
     """
+    # In `const a = 1, // ...`, the statement stands for its first declarator.
+    declarators = parts(statement) if statement.type in DECLARATIONS else []
+    own = declarators[0] if len(declarators) > 1 else statement
+    after = [own.children[-1], own.next_sibling]
+    if own.type == "variable_declarator" and own.parent:
+        after += [own.next_named_sibling, own.parent.next_sibling]
     beside = [
-        node
-        for node in (statement.children[-1], statement.next_sibling)
-        if node and node.type == "comment" and node.start_point[0] == statement.end_point[0]
+        node for node in after if node and node.type == "comment" and node.start_point[0] == own.end_point[0]
     ]
     if words := _plain(comments_above(statement)):
         return words
@@ -55,8 +59,8 @@ def comments_above(statement: Node) -> list[Node]:
 
 
 def _follows_code(comment: Node) -> bool:
-    before = comment.prev_sibling
-    return before is not None and before.is_named and before.end_point[0] == comment.start_point[0]
+    before = comment.prev_named_sibling
+    return before is not None and before.end_point[0] == comment.start_point[0]
 
 
 def _plain(comments: list[Node]) -> str:

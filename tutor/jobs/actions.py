@@ -15,8 +15,10 @@ LEASE = timedelta(seconds=10)
 wake_up = threading.Semaphore(0)
 
 
+@transaction.atomic(savepoint=False)
 def enqueue(task: str, subject_id: int, priority: Job.Priority = Job.Priority.CHAT) -> Job:
-    job, _created = Job.objects.get_or_create(
+    # The lock waits for a worker that is finishing this job, which would otherwise take the request with it.
+    job, _created = Job.objects.select_for_update().get_or_create(
         task=task, subject_id=subject_id, defaults={"priority": priority}
     )
     transaction.on_commit(wake_up.release)

@@ -116,3 +116,16 @@ def test_continuation_with_no_code_is_no_program():
 def test_model_may_start_again_however_the_program_opens(program):
     changed = edit(program, 1)
     assert shared_sandbox().execute(continued(changed, changed.opening + program)).answer.text == "7"
+
+
+def test_each_declarator_has_the_comment_on_its_own_line():
+    program = (
+        "const price = 4, // Cost of one pen\n  pens = 3; // How many pens\nconst answer = price * pens;"
+    )
+    assert [row.words for row in rows(program)][:2] == ["Cost of one pen", "How many pens"]
+    assert edit(program, 1).opening.startswith("const price = 4, // Cost of one pen\n")
+
+
+def test_statements_of_a_switch_can_be_edited():
+    program = "let answer = 1;\nswitch (2) {\n  case 2:\n    // Add four\n    answer += 4;\n    break;\n}"
+    assert rows(program)[-1].words == "Add four"
