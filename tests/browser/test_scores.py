@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import button
+from tests.browser.pages import button, open_question
 from tests.provider import Stall
 from tests.server import fence, wait_until
 
@@ -10,7 +10,7 @@ pytestmark = pytest.mark.browser
 
 def test_teacher_reads_the_scores_and_compares_across_a_restart(page, provider, installation):
     provider.default = fence("const answer = 6 + 7;")
-    page.locator(".questions a").first.click()
+    open_question(page, "A coat costs")
     button(page, "Solve").click()
     wait_until(lambda: len(provider.requests) == 3)
     expect(page.locator(".questions")).to_contain_text("Failed")

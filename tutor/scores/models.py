@@ -58,7 +58,18 @@ class ResultColumns:
             self._patterns[bare] = Pattern.objects.get_or_create(digest=digest, defaults={"outcome": record})[
                 0
             ]
-        return {"pattern": self._patterns[bare], **to_json(outcome.cost)}
+        cost = outcome.cost
+        # A server or an archive can state any cost at all, and one that fits no column is taken as unknown.
+        return {
+            "pattern": self._patterns[bare],
+            "prompt_tokens": _storable(cost.prompt_tokens),
+            "reply_tokens": _storable(cost.reply_tokens),
+            "seconds": _storable(cost.seconds) or 0.0,
+        }
+
+
+def _storable(amount: float | None) -> float | None:
+    return amount if amount is not None and 0 <= amount < 2**31 else None
 
 
 class RunScore(Result):

@@ -9,6 +9,8 @@ from notebooks_app.actions.notebooks import add_notebook
 from notebooks_app.actions.questions import edit_question
 from notebooks_app.drafts import Draft
 from progressive.backends.base import Listener
+from progressive.evaluation.outcome import Judging, Outcome
+from progressive.evaluation.report import difference
 from tests.provider import Provider, Refuse, Stall
 from tests.server import fence, wait_until
 from tutor.finetuning.models import Failure
@@ -16,7 +18,9 @@ from tutor.jobs.actions import claim
 from tutor.jobs.models import Job
 from tutor.jobs.worker import work
 from tutor.scores.comparisons import selectors
+from tutor.scores.comparisons.results import Column
 from tutor.scores.models import Comparison, Trial
+from tutor.scores.tallies import Tally
 from tutor.workspace.models import Run
 
 RIGHT, WRONG = fence("const answer = 6 * 7;"), fence("const answer = 6 + 7;")
@@ -56,6 +60,15 @@ def test_setups_stand_side_by_side_and_leave_no_runs(ask, start, model, do_jobs,
     assert "No clear difference between Quick and Direct answer" in client.get(path).text
     differing = client.get(path, {"show": "differing"}).text
     assert ("6 times 7" in differing, "6 lots" in differing, "Multiply" in differing) == (True, False, False)
+
+
+@pytest.mark.parametrize(
+    ("gained", "lost", "verdict"), [(5, 0, "unclear"), (6, 0, "better"), (0, 6, "worse"), (9, 6, "unclear")]
+)
+def test_setup_is_called_better_only_beyond_luck(gained, lost, verdict):
+    right, wrong = Outcome(Judging.NONE, "1", True), Outcome(Judging.NONE, "2", False)
+    against = difference([right] * gained + [wrong] * lost, [wrong] * gained + [right] * lost)
+    assert Column("Quick", Tally(), against).verdict == verdict
 
 
 def test_key_as_judge_gives_further_rounds_and_a_prog(ask, start, model, do_jobs, table, client):

@@ -171,6 +171,16 @@ def test_tokens_that_were_not_reported_are_not_taken_for_none(solve, ask, table,
     assert table("/scores/tokens.csv")["test-model · Quick"]["Tokens read"] == "11.0"
 
 
+def test_run_with_an_impossible_cost_is_still_counted(solve, ask, do_jobs, table):
+    run = solve(RIGHT, question=ask())
+    cost = {"prompt_tokens": -1, "reply_tokens": 10**30, "seconds": -5}
+    run.rounds.update(reply=run.rounds.get().reply | cost)
+    run.save()
+    do_jobs()
+    assert table(MODELS)["test-model"]["Runs"] == "1"
+    assert table("/scores/tokens.csv")["test-model · Quick"]["Tokens read"] == ""
+
+
 def test_page_takes_as_many_queries_for_many_groups_as_for_one(solve, ask, client, teacher, table):
     def queries():
         with CaptureQueriesContext(connection) as captured:

@@ -16,6 +16,9 @@ from tutor.scores.models import Comparison, Pattern, Trial
 from tutor.scores.sheets import Line, Number, Sheet
 from tutor.scores.tallies import Tally, tallies
 
+# The interval is too bold on very few questions: even five tosses of a coin agree one time in sixteen.
+_FEWEST_TO_TELL = 6
+
 
 @dataclass(frozen=True)
 class Column:
@@ -32,8 +35,10 @@ class Column:
 
     @property
     def verdict(self) -> str:
-        """`better`, `worse`, or `unclear` where the interval includes no difference."""
-        low, high = self.gain.interval or (0, 0)
+        """`better`, `worse`, or `unclear` where the difference could be luck."""
+        if self.against is None or self.against.gained + self.against.lost < _FEWEST_TO_TELL:
+            return "unclear"
+        low, high = self.against.interval
         return "better" if low > 0 else "worse" if high < 0 else "unclear"
 
 
