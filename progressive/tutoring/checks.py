@@ -18,6 +18,7 @@ from progressive.tutoring.working import Mistake, MistakeKind
 _CODE = re.compile(r"```|\b(?:const|let|var) \w+ ?=.*;|\bconsole\.log|\bMath\.\w+\(")
 _EXAMPLE = re.compile(r"\b(?:example|instance|imagine|suppose|e\.g|ejemplo|exemple|exemplo|beispiel)\b", re.I)
 _TIP = re.compile(r"\b(?:split|break|partition|round|estimat)", re.IGNORECASE)
+_DOUBTS = re.compile(r"\b(?:check|not|no|too|wrong|sure|why|got|wrote|mistake|slip|pas|nicht|não)\b", re.I)
 _PLACE = re.compile(r"\b(?:step|line|part|hint) $", re.IGNORECASE)
 _RECITED_WORDS = 9
 
@@ -114,18 +115,20 @@ def _has_unfounded_number(reply: str, chains: Sequence[Chain], lesson: Lesson, m
 
 
 def _builds_on(mistake: Mistake, reply: str, chains: Sequence[Chain], lesson: Lesson) -> bool:
-    """Whether it sets the student a sum with the result that they got wrong."""
+    """Whether it goes on with the result that the student got wrong."""
     numbers = numbers_in(mistake.part, decimal_comma=lesson.settings.decimal_comma)
     if mistake.kind is not MistakeKind.EQUATION and mistake.kind is not MistakeKind.ARITHMETIC:
         return False
     if not numbers or is_among(wrong := numbers[-1].value, [*method_of(lesson).reached, *COMMON]):
         return False
     return any(
-        side.expression.operators and any(number.value == wrong for number in side.expression.numbers)
+        token.value == wrong
         for chain in chains
-        if not is_disowned(reply, chain) and "check" not in " ".join(sentence_around(reply, *_span(chain)))
+        if not is_disowned(reply, chain)
+        and not _DOUBTS.search(" ".join(sentence_around(reply, *_span(chain))))
         for side in chain.sides
-        if side.expression
+        for token in side.tokens
+        if all(sign.text != "≠" for sign in chain.signs)
     )
 
 

@@ -39,6 +39,8 @@ def request_for(lesson: Lesson, message: str, plan: Plan, *, again: bool = False
     messages = [Message("system", opening["system"])]
     for example in opening["examples"]:
         messages += [Message("user", example["asked"]), Message("assistant", example["replied"])]
+    if plan.mistake:  # the lines after a wrong one would only mislead
+        message = "".join(message.partition(plan.mistake.text)[:2])
     lines = [*_context(lesson, plan), _student(lesson, message), _task(lesson, plan, again)]
     room = _REPLY_TOKENS * (2 if plan.aim is Aim.OPEN else 1)
     return Request((*messages, Message("user", "\n".join(lines))), room, prefix=_start(lesson, plan))

@@ -86,8 +86,9 @@ def test_an_attempt_that_stopped_early_is_recognised(ask):
     assert reply.text.startswith("Your 504 is a step on the way")
 
 
-def test_a_reply_may_not_build_on_the_wrong_line(ask):
-    reply = ask("14 x 36 = 494", " go on. What is 494 - 185?", " split 14 into 10 and 4.")
+@pytest.mark.parametrize("bad", [" go on. What is 494 - 185?", " hand out some of the 494 pencils."])
+def test_a_reply_may_not_build_on_the_wrong_line(ask, bad):
+    reply = ask("14 x 36 = 494", bad, " split 14 into 10 and 4.")
     assert [draft.faults for draft in reply.drafts] == [(Fault.BUILDS_ON_MISTAKE,), ()]
 
 
