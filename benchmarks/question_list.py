@@ -62,7 +62,7 @@ def _fill(client: Client, size: int) -> int:
         Run(question_id=version.question_id, version=version, rules={}, marking={}, status="solved", prog=1)
         for version in QuestionVersion.objects.filter(question__notebook=notebook)
     )
-    return notebook.pk
+    return int(notebook.pk)
 
 
 def _seconds(client: Client, path: str) -> float:

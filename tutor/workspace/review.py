@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from statistics import median
 
-from django.db.models import Case, Count, IntegerField, Max, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models import Case, Count, F, IntegerField, Max, OuterRef, Q, QuerySet, Subquery, Value, When
 
 from notebooks_app import selectors as notebooks
 from notebooks_app.models import Notebook, Question
@@ -72,7 +72,9 @@ def unsolved(user: User, notebook: Notebook) -> QuerySet[Question]:
 def queue(user: User, notebook: Notebook) -> QuerySet[Question]:
     """What waits for a teacher's approval, the most doubtful first."""
     return (
-        _standing(user, notebook).filter(_UNAPPROVED & Q(doubt__isnull=False)).order_by("-doubt", "position")
+        _standing(user, notebook)
+        .filter(_UNAPPROVED & Q(doubt__isnull=False))
+        .order_by(F("doubt").desc(), "position")
     )
 
 
