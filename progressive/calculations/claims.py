@@ -137,7 +137,7 @@ def _looks_rewritten(left: Expression, right: Expression, *, said: bool) -> bool
     if not any(part.operator == "group" for side in (left, right) for part in side.walk()):
         return False
     far = Reading(letters=dict.fromkeys(left.letters, Fraction(10**9)))
-    first, second = value_of(left, far), value_of(right, far)
+    first, second = Fraction(value_of(left, far)), Fraction(value_of(right, far))
     return abs(first - second) * 10**5 < abs(first)
 
 

@@ -220,7 +220,7 @@ def _apply(operator: str, values: Sequence[Number], reading: Reading) -> Number:
 
 
 def _power(base: Number, exponent: Number) -> Number:
-    if abs(exponent) * _bits(base) > _MOST_BITS:
+    if abs(Fraction(exponent)) * _bits(base) > _MOST_BITS:
         raise Undecided
     if isinstance(exponent, Fraction) and exponent.denominator == 1:
         return base**exponent.numerator

@@ -169,7 +169,7 @@ def _is_near(value: Number, places: int | None, answer: Number, settings: Markin
         return False
     figures = magnitude(Fraction(value)) + 1 + places
     if places > 0:
-        is_cut = figures > 1 and gap < Fraction(10) ** -places and abs(value) < abs(exact)
+        is_cut = figures > 1 and gap < Fraction(10) ** -places and abs(Fraction(value)) < abs(exact)
         return figures > 1 and (is_cut or round_to(exact, places) == value)
     return figures > 1 and round_to(exact, places) == value
 

@@ -9,12 +9,11 @@ from progressive.calculations.chains import find_chains
 from progressive.calculations.expressions import PLAIN, Number, Reading, Undecided, close, value_of
 from progressive.calculations.tokens import Sort, Token
 from progressive.marking.rounding import magnitude, round_to
+from progressive.marking.words import word_set
 from progressive.tutoring.lesson import Lesson
 
 # Anyone may bring these in: halves, days, months, minutes, percentages, angles, metric units, π.
-COMMON = tuple(
-    map(Fraction, (0, 1, 2, "1/2", 7, 10, 12, 24, 52, 60, 90, 100, 180, 360, 365, 1000, "3.14", "3.142"))
-)
+COMMON = tuple(map(Fraction, word_set("0 1 2 1/2 7 10 12 24 52 60 90 100 180 360 365 1000 3.14 3.142")))
 
 _BARE = Reading(percent=False)
 
@@ -64,9 +63,11 @@ def values_in(text: str, *, decimal_comma: bool) -> set[Number]:
 
 def is_among(value: Number, values: Iterable[Number], places: int | None = None) -> bool:
     """Whatever the sign. With `places`, the value may be one of them rounded to two figures or more."""
-    size = abs(value)
-    may_round = places is not None and magnitude(Fraction(size)) + places >= 1
+    size = abs(Fraction(value))
+    may_round = places is not None and magnitude(size) + places >= 1
     return any(
-        close(size, abs(other)) or (may_round and round_to(Fraction(abs(other)), places or 0) == size)
+        close(value, other)
+        or close(value, -other)
+        or (may_round and round_to(abs(Fraction(other)), places or 0) == size)
         for other in values
     )

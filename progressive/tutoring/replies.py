@@ -48,7 +48,9 @@ def tutor_reply(lesson: Lesson, message: str, backend: Backend, listener: Listen
     message = message[:MESSAGE_CHARS]
     plan = plan_reply(lesson, message)
     silent = replace(listener, on_text=lambda text: None)
-    replies, drafts, shown = [], [], ""
+    replies: list[Reply] = []
+    drafts: list[Draft] = []
+    shown = ""
     for again in (False, True):
         request = request_for(lesson, message, plan, again=again)
         if drafts and drafts[0].faults == (Fault.CUT_OFF,):

@@ -218,7 +218,7 @@ class _Reader:
             is_unchanged = holds and corrected == link.left.expression
             value = result.value if is_unchanged else value_of(corrected)
             self._corrections[result.value] = Fraction(value)
-            scales = (1, 100, Fraction(1, 100)) if result.measures or abs(value) < 2 else (1,)
+            scales = (1, 100, Fraction(1, 100)) if result.measures or -2 < value < 2 else (1,)
             sizes = [value * scale for scale in scales]
             with suppress(Undecided):
                 sizes.append(value_of(corrected, Reading(units=True)))
