@@ -31,6 +31,7 @@ _ASKS_FOR_VALUE = re.compile(
 _PROSE = re.compile(r"\n|\b(?:proof|see|shown|diagram|qed|vary)\b", re.IGNORECASE)
 _WORD = re.compile(r"(?<!\\)\b[^\W\d_]{2,}\b")
 _NO_KEY = re.compile(r"[-–—?]*|n/?a|tb[cd]|[_.… ]{3,}", re.IGNORECASE)
+_ONE_VALUE = re.compile(r"(?:[a-zA-Z] ?= ?)?-?\d+(?:[.,/]\d+)?")
 _FORMS = {"simplest": Form.LOWEST_TERMS, "factor": Form.FACTORISED, "scientific": Form.STANDARD_FORM} | {
     form.value.partition("_")[0]: form for form in Form
 }
@@ -87,13 +88,14 @@ class Entry:
             key = ""
         elif self.working:
             self.warnings.append(
-                _("Only the answer's first line is the key. This was left out: “%s”")
+                _("Only the start of the answer is the key. This was left out: “%s”")
                 % excerpt(" ".join(self.working), ANSWER_CHARS)
             )
         if "\ufffd" in stem + text:
             self.warnings.append(_("A character could not be read, and shows as �. Type it in again."))
         marking, tags, figures = self._marking(), self._tags(), tuple(dict.fromkeys(self.figures))
-        key = re.sub(r"\s*\n\s*", " ", key)
+        lines = re.split(r"\s*\n\s*", key)
+        key = ("; " if all(map(_ONE_VALUE.fullmatch, lines)) else " ").join(lines)
         draft = Draft(text, key, marking, self.rounding_from_text, tags, stem, self.part, figures, by_hand)
         return Item(self.where, draft, tuple(dict.fromkeys(self.warnings)), self.key_has_point)
 

@@ -36,6 +36,10 @@ _ANSWER_AT_END = re.compile(
     r"|(?<=[a-z\d)]\?)\s+(?:(?-i:A:(?!.*\bB:))|[-=]>|[=→])\s+",
     re.IGNORECASE,
 )
+_DIAGRAMS_KEY = re.compile(
+    r"\bkey\b.{1,40}(?:\b(?:means|represents|stands for)\b|\|.*=|(?:[a-z]{3}|[^\w\s]) ?= ?\d+ [a-z]{4})",
+    re.IGNORECASE,
+)
 _CHOICE = re.compile(r"([A-F]):(?=\s)")
 _KEY_HEADING = re.compile(
     r"(?:[^:.?]{1,60}[-–—:] )?(?:the |teacher'?s? |worked |model |final )?"
@@ -144,9 +148,10 @@ def split_answer(text: str) -> tuple[str, str | None]:
     """A line's own words, and what follows "Answer:" in it, if that is there."""
     if not (match := _ANSWER_LINE.match(text) or _ANSWER_AT_END.search(text)):
         return text, None
-    if re.search(r"\bkey\b.{1,40}(?:\b(?:means|represents|stands for)\b|\|.*=)", text, re.IGNORECASE):
-        return text, None  # That of a pictogram, or of a stem-and-leaf diagram.
     answer = text[match.end() :].strip()
+    # A diagram has a key too, and a chemist has a solution.
+    if "ans" not in match[0].lower() and (_DIAGRAMS_KEY.search(text) or answer.endswith("?")):
+        return text, None
     for opening, closing in ("()", "[]"):
         if opening in match[0]:
             answer = answer.removesuffix(".").removesuffix(closing)

@@ -188,4 +188,9 @@ def _first(lines: list[str]) -> str:
 def _entry(where: str, passage: Passage) -> Entry:
     entry = Entry(where, passage.text, figures=list(passage.figures), warnings=list(passage.warnings))
     entry.key, *entry.working = list(filter(None, map(labels.clean_key, passage.answer))) or [""]
+    # The marker would take the remark of "6 (add them)" for a unit.
+    if (
+        remark := re.fullmatch(r"(.+) (\((?:[A-Za-z]+ )+[a-z]{2,}\.?\))", entry.key)
+    ) and labels.BARE_VALUE.fullmatch(remark[1]):
+        entry.key, entry.working = remark[1], [remark[2], *entry.working]
     return entry

@@ -6,6 +6,7 @@ from itertools import zip_longest
 from notebooks_app.formats.lists import labels
 from notebooks_app.formats.lists.outline import Line
 
+_NEAR = 20
 _AFTERTHOUGHT = re.compile(r"(?:give|leave|round|write|show) (?:all )?(?:your|the answer)", re.IGNORECASE)
 
 
@@ -39,19 +40,30 @@ def question_starts(lines: list[Line]) -> dict[int, labels.Numbered]:
 def _in_sequence(found: dict[int, labels.Numbered], lines: list[Line]) -> dict[int, labels.Numbered]:
     """Leave out a list inside a question, and a line that only happens to start with a number."""
     kept: dict[int, labels.Numbered] = {}
-    last, last_indent, inner = None, 0, 0
+    last, last_indent, last_mark, inner = None, 0, "", 0
+    marks = {index: _mark(lines[index].text) for index in found}
     for (index, label), following in zip_longest(found.items(), list(found.values())[1:]):
         text = lines[index].text.expandtabs(4)
         indent = len(text) - len(text.lstrip())
         if last and not label.is_worded:
-            if (last.is_worded or indent > last_indent + 1) and label.value == inner + 1:
+            is_set_apart = last.is_worded or indent > last_indent + 1
+            if label.value == inner + 1 and not is_set_apart and marks[index] != last_mark:
+                # "1)" and "2)" between "3." and "4." are inside question 3.
+                later = (each for each in range(index, index + _NEAR) if marks.get(each) == last_mark)
+                is_set_apart = found.get(next(later, -1), last).value == last.value + 1
+            if is_set_apart and label.value == inner + 1:
                 inner += 1
                 continue
             interrupts = following.value == last.value + 1 if following else label.value > 999
             if interrupts and label.value > last.value + 2 and re.search(r"[a-z,]$", lines[index - 1].text):
                 continue
-        kept[index], last, last_indent, inner = label, label, indent, 0
+        kept[index], last, last_indent, last_mark, inner = label, label, indent, marks[index], 0
     return kept
+
+
+def _mark(text: str) -> str:
+    """The sign that follows a line's number."""
+    return match[1] if (match := re.match(r"\W*\d+([.):])", text)) else ""
 
 
 def _counted(found: dict[int, labels.Numbered]) -> dict[int, labels.Numbered]:

@@ -11,7 +11,10 @@ NUMBER = re.compile(r"(?:Q ?)?(\d{1,6})[.)]? ?(?:\(?([a-z])\)?\.? ?(?:\(?([ivx]{
 
 _HEADER_WITHIN = 30
 _SAMPLE_ROWS = 200
-_MENTIONS = {Role.QUESTION: r"question|problem|exercise", Role.KEY: r"answer|\bkey\b|result"}
+_MENTIONS = {
+    Role.QUESTION: r"question|problem|exercise",
+    Role.KEY: r"answer|\bkey\b|result|^(?:correct|expected)\b|^value$",
+}
 _NOT_ITSELF = r"type|format|level|title|name|student|pupil|your|wrong|incorrect|mark|score"
 
 

@@ -158,6 +158,7 @@ class _Sheet:
         return f"{number.replace(' ', '')} {part_label(part)}"
 
     def _tell_of_unused_columns(self) -> None:
+        asking = next(each for each in self.layout.columns if each.index == self._columns[Role.QUESTION])
         for column in self.layout.columns:
             is_used = column.index in {*self._columns.values(), *self._tags, *self._choices}
             if is_used or not any(column.index in row.cells for row in self._body):
@@ -167,6 +168,10 @@ class _Sheet:
             if is_working(column.header):
                 self._reading.skip(
                     where, _("Worked solutions and hints were not imported. Only an archive brings them in.")
+                )
+            elif column.header and column.header == asking.header:
+                self._reading.skip(
+                    where, _("A second column of questions was not read. Move it below the first.")
                 )
             else:
                 self._reading.notes.append(_("%s was not used.") % where)

@@ -281,3 +281,21 @@ def test_choices_are_neither_the_key_nor_parts(typed, kept, key):
 def test_bullets_start_questions_where_there_are_no_numbers():
     reading = read("- What is 6 × 7?\n  Answer: 42\n• Halve 9.\n* Find 10% of 50.")
     assert pairs(reading) == [TWO[0], ("Halve 9.", ""), ("Find 10% of 50.", "")]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Mix it. Solution: 20% of 50 ml is acid. How much?",
+        "There are 3 stars.\nKey: 1 star = 2 people\nHow many are there?",
+        "Follow this:\n1) add 3\n2) double\nWhat does 5 give?",
+    ],
+)
+def test_words_and_lists_of_a_question_stay_in_it(question):
+    reading = read(f"1. {question}\n2. Halve 9.\nAnswers\n1. 16\n2. 4.5")
+    assert (pairs(reading), warnings(reading)) == ([(question, "16"), TWO[1]], [])
+
+
+def test_remark_in_brackets_is_no_part_of_the_key():
+    reading = read("1. Halve 9.\nAnswer: 4.5 (divide by two)")
+    assert (pairs(reading), "divide by two" in warnings(reading)[0]) == ([TWO[1]], True)

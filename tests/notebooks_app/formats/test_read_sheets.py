@@ -5,7 +5,7 @@ from datetime import date, time
 import pytest
 
 from notebooks_app.refusal import Refusal
-from progressive.marking import Form, MarkingSettings
+from progressive.marking import Form, MarkingSettings, Verdict, mark
 from tests.teachers_files import pairs, picture, read, warnings, workbook
 
 ROWS = [("Café au lait costs £3. What do 4 cost?", "£12"), ("Work out 3 × 5², and halve it.", "37.5")]
@@ -236,3 +236,14 @@ def test_xls_gives_its_values_and_flags_its_dates(require_program, tmp_path):
     assert (reading.items[2].where, "is a date" in warnings(reading)[0]) == ("Row 5", True)
     with pytest.raises(Refusal, match="cannot be read"):
         read(data[:512] + data[-1500:], "old.xls")
+
+
+@pytest.mark.parametrize(("cell", "given"), [("x = 2\ny = 3", "x = 2, y = 3"), ("1\n1/2", "0.5, 1")])
+def test_values_on_lines_of_their_own_are_several_answers(cell, given):
+    ((_question, key),) = pairs(read(f'Question,Correct value\nSolve it.,"{cell}"', "q.csv"))
+    assert mark(key, given).verdict is Verdict.CORRECT
+
+
+def test_second_column_of_questions_is_listed_as_skipped():
+    reading = read("Question,Answer,,Question,Answer\nHalve 8.,4,,Halve 6.,3", "q.csv")
+    assert [each.where for each in reading.skipped] == ["Column D (Question)"]
