@@ -39,16 +39,9 @@ def scheme_of_question(question: Question) -> Scheme:
 
 
 def scheme_of(work: Work) -> Scheme:
-    if work.variant:
-        return Scheme(
-            work.variant["text"], work.variant["key"], from_json(MarkingSettings, work.variant["marking"])
-        )
-    return scheme_of_question(work.item.question)
-
-
-def mark_answer(work: Work, text: str) -> Mark:
-    return scheme_of(work).mark(text)
-
-
-def value_of(work: Work, text: str) -> str:
-    return scheme_of(work).value_of(text)
+    question = work.item.question
+    if not work.variant:
+        return scheme_of_question(question)
+    # Its key came from the solution, so it is in doubt for as long as that is.
+    key = work.variant["key"] if verified_version(question) else ""
+    return Scheme(work.variant["text"], key, from_json(MarkingSettings, work.variant["marking"]))

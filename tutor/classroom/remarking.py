@@ -98,7 +98,7 @@ def _remark(works: Sequence[Work]) -> dict[int, _Remarked]:
         version = question.versions.get(number=question.version)
         numbers_now = scheme.question if work.variant else ""
         changes = {
-            attempt.pk: {"version": version, **marked(scheme, attempt.text)}
+            attempt.pk: {"version": version, **_changes(attempt, marked(scheme, attempt.text))}
             if scheme.key and attempt.variant_text == numbers_now
             else {}
             for attempt in work.attempts.filter(stale=True)
@@ -112,6 +112,11 @@ def _marked(scheme: Scheme, text: str) -> dict[str, object]:
     # It was read once and cost a try, so it cannot become unreadable: the teacher decides.
     verdict = Verdict.UNDECIDED if mark.verdict is Verdict.UNREADABLE else mark.verdict
     return {"verdict": verdict, "reason": mark.reason, "value": scheme.value_of(text)}
+
+
+def _changes(attempt: Attempt, marked: dict[str, object]) -> dict[str, object]:
+    is_overturned = attempt.verdict not in (Verdict.UNDECIDED, marked["verdict"])
+    return marked | {"remarked": attempt.remarked or is_overturned}
 
 
 def _announce(question: Question) -> None:

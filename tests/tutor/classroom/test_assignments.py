@@ -31,7 +31,9 @@ def test_each_class_gets_the_questions_in_order_due_by_its_own_clock(client, tea
     assert dues == [datetime(NEXT_YEAR, 7, 1, hour, 59, tzinfo=UTC) for hour in (14, 22)]
     assignment = classroom.assignments.get()
     assert "1 Jul, 23:59" in client.get(f"/assignments/{assignment.pk}/").text
-    assert 'value="23:59"' in client.get(f"/assignments/{assignment.pk}/edit/").text
+    # With no time to clear, clearing the date is enough to take it away.
+    initial = client.get(f"/assignments/{assignment.pk}/edit/").context["form"].initial
+    assert (str(initial["due_date"]), initial["due_time"]) == (f"{NEXT_YEAR}-07-01", None)
 
 
 def test_notebook_comes_with_its_verified_questions_ticked(client, classroom, notebook, verified, question):
@@ -157,3 +159,22 @@ def test_parts_share_their_questions_number(classroom, notebook):
     ]
     (assignment,) = assign([classroom], Plan("Parts", add_questions(notebook, drafts)))
     assert list(numbers(assignment.items.all()).values()) == ["1", "2a", "2b", "3"]
+
+
+@pytest.mark.parametrize(
+    ("homework", "test", "warned"),
+    [
+        ("after_tries", "when_told", True),
+        ("at_once", "after_tries", True),
+        ("after_tries", "after_tries", False),
+        ("when_told", "after_tries", False),
+        ("at_once", "at_once", False),
+    ],
+)
+def test_teacher_is_warned_of_a_solution_that_opens_elsewhere(
+    client, classroom, item, homework, test, warned
+):
+    Assignment.objects.update(opens=homework)
+    second = classroom.assignments.create(title="Test", opens=test)
+    second.items.create(question=item.question, position=1)
+    assert ("solutions sooner" in client.get(f"/assignments/{second.pk}/").text) is warned

@@ -1,5 +1,8 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 import segno
+from django.db import connection
 from django.test import Client
 
 from tests.school import browser_of, enrol
@@ -117,3 +120,15 @@ def test_server_on_a_network_shows_an_address_that_phones_reach(client, classroo
     assert shows("192.0.2.7:8000")
     assert shows("192.0.2.7:8000", address="example.org")
     assert shows("198.51.100.2:8000", address="198.51.100.2:8000")
+
+
+def test_joining_again_with_the_same_password_signs_in_and_makes_no_second_account(classroom):
+    def press(_):
+        page = join(classroom, "Zoe Khan").text
+        connection.close()
+        return page
+
+    with ThreadPoolExecutor(3) as pool:
+        pages = [*pool.map(press, range(3)), press(0)]
+    assert all("zoe.khan<" in page for page in pages)
+    assert classroom.memberships.count() == 1

@@ -10,7 +10,7 @@ from notebooks_app.models import Question
 from progressive.backends.base import Listener
 from progressive.marking import MarkingSettings
 from tests.authoring import published
-from tests.school import answer, work_on
+from tests.school import answer, browser_of, work_on
 from tutor.classroom import remarking
 from tutor.classroom.actions.assignments import Plan, assign
 from tutor.classroom.models import Attempt
@@ -165,3 +165,21 @@ def test_proof_waits_for_the_teacher(client, press, classroom, notebook, ana):
     press(f"/attempts/{attempt.pk}/mark/", override="correct")
     assert standing(ana) == (True, 1)
     assert "to check" not in client.get("/classes/").text
+
+
+def test_own_numbers_are_not_marked_by_a_solution_that_is_being_corrected(do_jobs, teacher, own_numbers, ana):
+    pens, boxes = map(int, re.findall(r"\d+", own_numbers.variant["text"]))
+    edit(own_numbers.item, key="391")
+    assert answer(ana, own_numbers.item, str(pens * boxes)).verdict == "undecided"
+    published(teacher, Question.objects.get(), f"{GIVENS}const answer = pens * boxes;")
+    do_jobs()
+    assert (standing(ana), Attempt.objects.get().remarked) == ((True, 1), False)
+
+
+def test_student_is_told_why_a_mark_changed(do_jobs, item, ana, ben):
+    answer(ana, item, "3/4")
+    answer(ben, item, "9")
+    edit(item, key="1/2")
+    do_jobs()
+    pages = [browser_of(each).get(f"/study/questions/{item.pk}/").text for each in (ana, ben)]
+    assert ["This mark has changed" in page for page in pages] == [True, False]

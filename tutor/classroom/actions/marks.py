@@ -47,7 +47,7 @@ def correct_key(teacher: User, item: AssignedQuestion, key: str, seen_version: i
         raise Refusal(
             _("You can no longer edit this question. Ask its notebook's owner, or change the marks.")
         )
-    if key == question.key:
+    if key == scheme_of_question(question).key:
         raise Refusal(_("That is the key already. Type the corrected one."))
     if problem := read_answer(key, question.marking_in_force).problem:
         raise Refusal(_("This key cannot be read. %s") % problem)

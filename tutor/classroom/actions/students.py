@@ -13,7 +13,7 @@ from tutor.accounts.passwords import issue_password
 from tutor.accounts.usernames import free_username
 from tutor.classroom import topics
 from tutor.classroom.models import Classroom, Membership, Message, OwnQuestion, Work
-from tutor.classroom.selectors.classes import has_other_teachers
+from tutor.classroom.selectors.classes import has_other_teachers, student_with_password
 from tutor.jobs.models import Job
 
 MOST_STUDENTS = 500
@@ -35,6 +35,18 @@ def join_class(classroom: Classroom, student: User) -> None:
         student.is_student, student.username = True, free_username(student.name)
         student.save()
     _announce(classroom.memberships.create(student=student))
+
+
+def sign_up(classroom: Classroom, name: str, password: str, *, namesake: bool = False) -> User:
+    """The same name and password again are the same student, who pressed twice or scanned the code again."""
+    student = User(name=name, is_student=True)
+    student.set_password(password)
+    with transaction.atomic():
+        classroom = Classroom.objects.select_for_update().get(pk=classroom.pk)
+        if not namesake:
+            student = student_with_password(classroom, name, password) or student
+        join_class(classroom, student)
+    return student
 
 
 def check_room(classroom: Classroom, newcomers: int) -> None:

@@ -103,7 +103,7 @@ class AssignmentForm(forms.Form):
                 name: getattr(assignment, name) for name in ("title", "opens", "tries_to_open", "own_numbers")
             },
             "due_date": due and due.date(),
-            "due_time": due and due.time(),
+            "due_time": due.time() if due and due.time() != _END_OF_DAY else None,
         }
 
     @property
@@ -141,8 +141,10 @@ class AssignmentForm(forms.Form):
         if "due_date" not in data:
             return
         if self.due is None:
-            if data.get("opens") == Assignment.Opens.AFTER_DUE or data.get("due_time") is not None:
+            if data.get("opens") == Assignment.Opens.AFTER_DUE:
                 self.add_error("due_date", _("Choose the day on which it is due."))
+            elif data.get("due_time") is not None:
+                self.add_error("due_date", _("Choose the day on which it is due, or clear the time too."))
             return
         now = timezone.now()
         classes = [self.assignment.classroom] if self.assignment else data.get("classes", [])

@@ -10,7 +10,7 @@ from tutor.accounts.models import User
 from tutor.accounts.passwords import SHORTEST_FOR_STUDENTS
 from tutor.classroom import names
 from tutor.classroom.models import Classroom
-from tutor.classroom.selectors.classes import has_student_called
+from tutor.classroom.selectors.classes import has_student_called, student_with_password
 
 _MOST_DAILY_MESSAGES = 1000
 
@@ -80,8 +80,11 @@ class NewStudentForm(NameForm):
 
     def __init__(self, data: QueryDict | None, classroom: Classroom) -> None:
         super().__init__(data)
-        self.name_is_known = bool(data and has_student_called(classroom, data.get("name", "")))
-        if not self.name_is_known:
+        name, password = self.data.get("name", ""), self.data.get("password", "")
+        is_in_doubt = bool(name) and has_student_called(classroom, name)
+        if is_in_doubt and "namesake" not in self.data:
+            is_in_doubt = student_with_password(classroom, name, password) is None
+        if not is_in_doubt:
             del self.fields["namesake"]
 
     def clean_namesake(self) -> bool:
@@ -110,8 +113,3 @@ class NewStudentForm(NameForm):
         if again != self.data.get("password"):
             raise forms.ValidationError(_("The two passwords differ. Type the same one twice."))
         return again
-
-    def student(self) -> User:
-        student = User(name=self.cleaned_data["name"], is_student=True)
-        student.set_password(self.cleaned_data["password"])
-        return student

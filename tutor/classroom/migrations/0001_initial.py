@@ -84,6 +84,7 @@ class Migration(migrations.Migration):
                             ("shown", "Shown"),
                             ("replaced", "Replaced"),
                             ("failed", "Failed"),
+                            ("stopped", "Stopped"),
                         ],
                         default="writing",
                         max_length=20,
@@ -419,6 +420,10 @@ class Migration(migrations.Migration):
                     models.BooleanField(
                         default=False, help_text="It is yet to be marked against a corrected key."
                     ),
+                ),
+                (
+                    "remarked",
+                    models.BooleanField(default=False, help_text="A corrected key changed its verdict."),
                 ),
                 ("override", models.CharField(blank=True, max_length=20)),
                 (

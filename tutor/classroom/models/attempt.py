@@ -22,6 +22,7 @@ class Attempt(models.Model):
     )
     stale = models.BooleanField(default=False, help_text="It is yet to be marked against a corrected key.")
 
+    remarked = models.BooleanField(default=False, help_text="A corrected key changed its verdict.")
     override = models.CharField(max_length=20, blank=True)
     comment = models.TextField(blank=True, help_text="What the teacher told the student with their mark.")
 

@@ -4,13 +4,14 @@ from tutor.classroom.models.work import Work
 
 
 class Message(models.Model):
-    """One thing that a student asked, and the reply that they were shown. One that failed is free."""
+    """One thing that a student asked, and the reply that they were shown."""
 
     class Status(models.TextChoices):
         WRITING = "writing"
         SHOWN = "shown"
         REPLACED = "replaced"
         FAILED = "failed"
+        STOPPED = "stopped"
 
     work = models.ForeignKey(Work, models.CASCADE, related_name="messages")
     created = models.DateTimeField(auto_now_add=True)

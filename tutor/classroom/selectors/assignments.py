@@ -47,6 +47,24 @@ def items_in(assignment: Assignment) -> list[AssignedQuestion]:
     return list(found.select_related("question__notebook", "question__solution__published__question_version"))
 
 
+def opening_elsewhere(assignment: Assignment) -> list[Assignment]:
+    """The class's other assignments that let students at one of its solutions sooner than it does."""
+    if assignment.open_to_all:
+        return []
+    questions = standing_items().filter(assignment=assignment).values("question")
+    sharing = standing_items().filter(question__in=questions).values("assignment")
+    others = assignment.classroom.assignments.filter(pk__in=sharing, deleted=None).exclude(pk=assignment.pk)
+    return [other for other in others if _opens_sooner(other, assignment)]
+
+
+def _opens_sooner(one: Assignment, other: Assignment) -> bool:
+    if one.open_to_all or one.opens == Assignment.Opens.AFTER_TRIES:
+        return one.open_to_all or other.opens != one.opens or one.tries_to_open < other.tries_to_open
+    if one.opens == Assignment.Opens.AFTER_DUE and one.due:
+        return other.opens != one.opens or other.due is None or one.due < other.due
+    return False
+
+
 def assigned_questions(teacher: User) -> QuerySet[Question]:
     return Question.objects.filter(pk__in=items(teacher).values("question"))
 

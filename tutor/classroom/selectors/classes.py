@@ -42,6 +42,12 @@ def class_to_join(typed_code: str) -> Classroom | None:
     return Classroom.objects.filter(join_code=code, archived=None).select_related("teacher").first()
 
 
+def student_with_password(classroom: Classroom, name: str, password: str) -> User | None:
+    everyone = User.objects.filter(memberships__classroom=classroom, is_student=True, is_active=True)
+    namesakes = (each for each in everyone if names.comparable(each.name) == names.comparable(name))
+    return next((each for each in namesakes if each.check_password(password)), None)
+
+
 def has_student_called(classroom: Classroom, name: str) -> bool:
     known = classroom.memberships.values_list("student__name", flat=True)
     return names.comparable(name) in map(names.comparable, known)

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
-from notebooks_app.solutions.selectors import solution_of
 from progressive.backends.base import Backend, Listener
 from progressive.calculations import states_answer
 from progressive.tutoring import Attempt, Fault, Lesson, Turn, tutor_reply
@@ -84,13 +83,13 @@ def reply_to(message: Message, backend: Backend, listener: Listener) -> Outcome:
 def _other_leak(work: Work, lesson: Lesson, message: Message, reply: str) -> str:
     """The answers that the tutor's own check cannot know of."""
     asked = "\n".join([*(turn.asked for turn in lesson.turns), message.text])
-    if gives_closed_answer(work.student, asked, reply, on=lesson.question):
+    if gives_closed_answer(work.student, asked, reply, on=work):
         return _("It states the answer to another question.")
     # With no key and no verified solution, the draft's answer is not taught from, but is still closed.
-    draft = None if lesson.key or lesson.solution_open else solution_of(work.item.question)
+    draft = "" if lesson.key or lesson.solution_open else solutions.secret_of(work).key
     written = lesson.written(message.text)
     if draft and states_answer(
-        reply, draft.key, question=lesson.question, written=written, settings=lesson.settings
+        reply, draft, question=lesson.question, written=written, settings=lesson.settings
     ):
         return _in_words(Fault.STATES_ANSWER)
     return ""

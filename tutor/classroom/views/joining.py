@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from tutor.accounts.roles import for_students
-from tutor.classroom.actions.students import join_class
+from tutor.classroom.actions.students import join_class, sign_up
 from tutor.classroom.forms.classes import NewStudentForm
 from tutor.classroom.selectors.classes import class_to_join
 from tutor.classroom.selectors.enrolment import classes_of
@@ -31,9 +31,8 @@ def join(request: HttpRequest) -> HttpResponse:
     form = NewStudentForm(request.POST or None, classroom)
     if not form.is_valid():
         return render(request, "classroom/join.html", {"classroom": classroom, "form": form})
-    student = form.student()
-    join_class(classroom, student)
-    login(request, student)
+    given = form.cleaned_data
+    login(request, sign_up(classroom, given["name"], given["password"], namesake="namesake" in given))
     return redirect("joined")
 
 

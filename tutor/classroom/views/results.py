@@ -54,6 +54,7 @@ def assignment(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         ],
         commonest=sorted(commonest, key=lambda pair: -pair[1][0].students),
         unverified=[column for column in table.columns if not column.verified],
+        opening_elsewhere=assignments.opening_elsewhere(found),
         deleted_questions=found.items.filter(withdrawn=False).count() - len(table.columns),
     )
 

@@ -4,11 +4,12 @@ from datetime import timedelta
 
 from django.db import connection
 
+from notebooks_app.actions.questions import add_questions
 from notebooks_app.actions.solutions import withdraw
 from notebooks_app.drafts import Draft
 from notebooks_app.models import Question
 from tests.provider import Refuse
-from tests.study import HINTS, KEY
+from tests.study import HINTS, KEY, PROGRAM
 from tutor.classroom.models import Message
 from tutor.jobs.models import Job
 
@@ -184,3 +185,37 @@ def test_reply_can_be_reported(maya, tom, model):
     tom.post(path, 404)
     maya.post(path)
     assert HELP in maya.work.reports.get().message.reply
+
+
+def test_stopping_does_not_make_the_check_of_working_free(lesson, maya, model):
+    lesson.allow(daily_messages=2)
+    for guess in ("9876", KEY):
+        maya.press("ask", text=f"10063 - 186 = {guess}")
+        maya.post(f"/study/messages/{Message.objects.last().pk}/stop/")
+    assert "You stopped this reply" in maya.page
+    maya.press("ask", 409, text="10063 - 186 = 9878")
+    model.script(HELP)
+    maya.post(f"/study/messages/{Message.objects.last().pk}/again/")
+    maya.do_jobs()
+    assert HELP in maya.page
+
+
+def test_one_parts_chat_does_not_answer_another_part(lesson, maya, model):
+    lesson.assignment.items.all().delete()
+    stem = "A farm packs 347 crates with 29 eggs in each."
+    drafts = [
+        Draft("How many eggs is that?", "10063", stem=stem, part="a"),
+        Draft("Then 186 eggs break. How many are left?", KEY, stem=stem, part="b"),
+    ]
+    first, second = (
+        lesson.assignment.items.create(question=question, position=position)
+        for position, question in enumerate(add_questions(lesson.notebook, drafts), 1)
+    )
+    lesson.publish(second.question, PROGRAM)
+    model.default = "There were 10063 eggs at first. What happens to some of them?"
+    maya.open(second).ask("How do I start?")
+    assert "10063" not in maya.page
+    assert "another question" in Message.objects.get().held_back[-1]["reason"]
+    maya.open(first).answer("10063")
+    maya.open(second).ask("And now?")
+    assert "10063 eggs at first" in maya.page

@@ -75,3 +75,12 @@ def test_own_numbers_follow_the_verified_solution(lesson, item, maya):
     crates, each, broken = numbers_of(maya)
     maya.open(item).answer(str(crates * each + broken))
     assert maya.work.solved
+
+
+def test_own_numbers_stay_closed_in_chat_while_the_solution_is_withdrawn(lesson, item, maya, model):
+    lesson.rule(own_numbers=True)
+    answer = answer_of(maya.open(item))
+    withdraw(Question.objects.get())
+    model.default = f"The answer is {answer}."
+    maya.ask("Help")
+    assert maya.work.messages.get().status == "replaced"

@@ -40,18 +40,27 @@ def ask_about_step(work: Work, number: int) -> None:
 @transaction.atomic
 def ask_again(message: Message) -> None:
     work = locked(message.work_id)
-    if failed := work.messages.filter(pk=message.pk, status=Status.FAILED).first():
+    if failed := work.messages.filter(pk=message.pk, status__in=[Status.FAILED, Status.STOPPED]).first():
+        # Unanswered, it is paid for once: by the sending that follows.
+        work.messages.filter(pk=failed.pk).update(status=Status.FAILED)
         failed.status, failed.created = Status.WRITING, timezone.now()
         _send(work, failed)
 
 
-@transaction.atomic
 def fail(message_id: int) -> None:
-    """The model did not answer, or the student stopped waiting. It costs them nothing."""
+    _end_unanswered(message_id, Status.FAILED)
+
+
+def stop(message: Message) -> None:
+    _end_unanswered(message.pk, Status.STOPPED)
+
+
+@transaction.atomic
+def _end_unanswered(message_id: int, status: Message.Status) -> None:
     writing = Message.objects.filter(pk=message_id, status=Status.WRITING)
     if message := writing.first():
         jobs.cancel(topics.MESSAGE_TASK, message_id)
-        writing.update(status=Status.FAILED)
+        writing.update(status=status)
         topics.announce_work(message.work)
 
 

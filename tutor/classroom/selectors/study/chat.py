@@ -1,6 +1,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.db.models import Q
+
 from tutor.classroom.models import Classroom, Message, OwnQuestion, Work
 from tutor.classroom.selectors.study.sheet import text_of
 
@@ -24,11 +26,15 @@ class Chat:
 
 
 def allowance_of(student_id: int, classroom: Classroom) -> Allowance:
-    """What the model did not answer is free."""
+    """What the model did not answer is free, unless the student stopped it once their working was checked.
+
+    That check tells a right answer from a wrong one at no try, so it must not be had without end.
+    """
+    free = Q(status=Message.Status.FAILED) | Q(status=Message.Status.STOPPED, finding="")
     today = classroom.start_of_today()
     messages = Message.objects.filter(
         work__student=student_id, work__item__assignment__classroom=classroom, created__gte=today
-    ).exclude(status=Message.Status.FAILED)
+    ).exclude(free)
     questions = classroom.own_questions.filter(student=student_id, created__gte=today).exclude(
         status=OwnQuestion.Status.PAUSED
     )

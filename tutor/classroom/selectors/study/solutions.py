@@ -1,8 +1,9 @@
 """What stands behind a student's question. None of it may go to a page as it is: `sheet` says what may."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from notebooks_app.solutions.selectors import verified_version
+from notebooks_app.models import Question
+from notebooks_app.solutions.selectors import solution_of, verified_version
 from progressive.records import from_json
 from progressive.solutions.worked import Worked
 from tutor.accounts.models import User
@@ -32,8 +33,17 @@ def is_open(work: Work) -> bool:
     return any(rule(tries=each.tries, solved=each.solved) for each in counted)
 
 
+def secret_of(work: Work) -> Scheme:
+    """Its scheme, with even a key that is not trusted for marking: it may well be the answer."""
+    scheme, draft = scheme_of(work), solution_of(work.item.question)
+    if work.variant:
+        return replace(scheme, key=work.variant["key"])
+    return replace(scheme, key=draft.key) if draft and not scheme.key else scheme
+
+
 @dataclass(frozen=True)
 class ClosedQuestion:
+    question: Question
     scheme: Scheme
 
     @property
@@ -49,5 +59,5 @@ def closed_questions(student: User) -> list[ClosedQuestion]:
         work = begun.get(item.pk) or Work()
         work.item = item
         if not (work.solved or is_open(work)):
-            closed.append(ClosedQuestion(scheme_of(work)))
+            closed.append(ClosedQuestion(item.question, secret_of(work)))
     return closed

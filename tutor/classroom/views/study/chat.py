@@ -37,5 +37,5 @@ def ask_again(request: SignedInRequest, message_id: int) -> HttpResponse:
 @for_students
 @require_POST
 def stop(request: SignedInRequest, message_id: int) -> HttpResponse:
-    messages.fail(get_object_or_404(access.messages(request.user), pk=message_id).pk)
+    messages.stop(get_object_or_404(access.messages(request.user), pk=message_id))
     return HttpResponse(status=204)
