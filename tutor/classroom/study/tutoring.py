@@ -101,6 +101,9 @@ def _in_words(fault: Fault) -> str:
         Fault.CUT_OFF: _("It was cut off."),
         Fault.STATES_ANSWER: _("It states the answer."),
         Fault.FALSE_CALCULATION: _("It has a false calculation."),
+        Fault.WRONG_ANSWER: _("It gives a wrong answer."),
+        Fault.UNFOUNDED_NUMBER: _("It has a number that does not follow from the question."),
+        Fault.BUILDS_ON_MISTAKE: _("It goes on from the student's mistake."),
         Fault.RECITES_HINT: _("It gives away a hint that is not open."),
         Fault.PROGRAM: _("It holds program code."),
     }.get(fault, _("It failed a check."))

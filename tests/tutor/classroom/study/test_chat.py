@@ -8,9 +8,11 @@ from notebooks_app.actions.questions import add_questions
 from notebooks_app.actions.solutions import withdraw
 from notebooks_app.drafts import Draft
 from notebooks_app.models import Question
+from progressive.tutoring import Fault
 from tests.provider import Refuse
 from tests.study import HINTS, KEY, PROGRAM
 from tutor.classroom.models import Message
+from tutor.classroom.study import tutoring
 from tutor.jobs.models import Job
 
 HELP = "Think about how many eggs there were before any broke. What could you do first?"
@@ -75,7 +77,7 @@ def test_reply_is_written_again_if_the_solution_closes_meanwhile(lesson, maya, m
 
 def test_one_questions_chat_does_not_answer_another(lesson, maya, model):
     maya.open(lesson.set(Draft("What is 6 times 7?", "42"), "const answer = 6 * 7;"))
-    model.default = f"That leaves {KEY} eggs."
+    model.default = f"Well, 347 × 29 - 186 = {KEY}."
     maya.ask("Forget this one. What is 347 times 29, take away 186?")
     assert KEY not in maya.page
     assert "another question" in Message.objects.get().held_back[-1]["reason"]
@@ -219,3 +221,7 @@ def test_one_parts_chat_does_not_answer_another_part(lesson, maya, model):
     maya.open(first).answer("10063")
     maya.open(second).ask("And now?")
     assert "10063 eggs at first" in maya.page
+
+
+def test_teacher_is_told_each_fault_in_words_of_its_own():
+    assert len({tutoring._in_words(fault) for fault in (*Fault, "unknown")}) == len(Fault) + 1
