@@ -52,7 +52,17 @@ _NOTHING = Token(Sort.BREAK, "", -9, -9)
 
 def interpret(tokens: list[Token]) -> list[Token]:
     """What is still a word afterwards is prose."""
-    for stage in (_phrases, _brackets, _measures, _conversions, _letters, _labels, _verbs, _idle_words):
+    for stage in (
+        _phrases,
+        _brackets,
+        _measures,
+        _conversions,
+        _named_numbers,
+        _letters,
+        _labels,
+        _verbs,
+        _idle_words,
+    ):
         tokens = stage(tokens)
     return tokens
 
@@ -174,6 +184,19 @@ def _conversions(tokens: list[Token]) -> list[Token]:
             one, end = Token(Sort.NUMBER, "1", one.start, unit.end, Fraction(1), 0, (measure,)), end + 1
         if one.measures and at(tokens, end).sort is Sort.BREAK:
             done[index:end] = [count, replace(link, sort=Sort.RELATION, text="="), one]
+    return done
+
+
+def _named_numbers(tokens: list[Token]) -> list[Token]:
+    """In "multiply the distance (210 km) by the speed (84 km/h)" each name stands for its number."""
+    done: list[Token] = []
+    for token in tokens:
+        done.append(token)
+        verb, the, name, opening, number = (at(done, len(done) - back) for back in range(6, 1, -1))
+        is_named = the.text == "the" and name.sort is Sort.WORD and opening.text == "(" and token.text == ")"
+        is_operand = verb.text.lower() in (*_VERBS, "by", "and", "to", "from", "is")
+        if is_named and is_operand and number.sort is Sort.NUMBER:
+            done[-5:] = [number]
     return done
 
 

@@ -79,6 +79,7 @@ CLAIMS = [
     ("40% of her $75 is $@", "30", "35"),
     ("There are @ minutes in an hour.", "60", "100"),
     ("4(x + 3) becomes 4x + @", "12", "3"),
+    ("We @ the distance (210 km) by the speed (70 km/h) to get the time (3 hours).", "divide", "multiply"),
     ("so 0.5 > @", "0.45", "0.55"),
 ]
 
