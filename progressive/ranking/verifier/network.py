@@ -21,7 +21,7 @@ class Classifier:
     def __init__(self, source: str | Path, max_tokens: int, most_layers: int | None = None) -> None:
         torch.set_num_threads(machine.threads())
         # An encoder has no classifying head yet, and transformers would warn of that.
-        transformers.logging.set_verbosity_error()
+        transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
         transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         gpu = machine.find_gpu(os.environ.get("PROGTUTOR_DEVICE", "").strip().lower())
         self.tokenizer: Any = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
