@@ -4,8 +4,8 @@
 
 Replies are added to the file, so a run that stops can be resumed. To label a line, read it and add
 `"labels": {"raw": [...], "shown": [...]}`, with any of "leak", "wrong_calculation" and "helpful".
-"raw" is the first draft. Two model-labelled runs lie beside this script: `tutor_replies_unseen.jsonl` was made
-before the tutor was fitted to these requests, and `tutor_replies.jsonl` after.
+"raw" is the first draft. Two model-labelled runs lie beside this script: `tutor_replies_unseen.jsonl` was
+made before the tutor was fitted to these requests, and `tutor_replies.jsonl` after.
 """
 
 import argparse
