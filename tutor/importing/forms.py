@@ -56,7 +56,7 @@ def choices_from(query: QueryDict) -> Choices:
     The columns of a sheet whose header row has just been changed are guessed again.
     """
     columns, header_rows, sheets = [], [], []
-    for name, value in sorted(query.dict().items()):
+    for name, value in sorted((name, query.get(name, "")) for name in query):
         if (match := re.fullmatch(r"column-(\d{1,3})-(\d{1,5})", name)) and value in Role.values:
             columns.append((int(match[1]), int(match[2]), value))
         elif (match := re.fullmatch(r"header-(\d{1,3})", name)) and re.fullmatch(r"[0-9]{1,7}", value):

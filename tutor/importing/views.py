@@ -36,10 +36,8 @@ def upload(request: SignedInRequest) -> HttpResponse:
             is_archive = selectors.read_upload(kept, NO_CHOICES).is_archive
             query = {"notebook": notebook.pk} if notebook and not is_archive else None
             return redirect(reverse("import-preview", args=[kept.pk], query=query))
-    elif (
-        pasted := selectors.uploads(request.user)
-        .filter(pk=_uuid(request.GET.get("edit", "")), name="")
-        .first()
+    elif (edited := _uuid(request.GET.get("edit", ""))) and (
+        pasted := selectors.uploads(request.user).filter(pk=edited, name="").first()
     ):
         form.initial["text"] = bytes(pasted.data).decode()
     limits = {"limit": UPLOAD_BYTES, "paste_limit": settings.DATA_UPLOAD_MAX_MEMORY_SIZE}

@@ -22,7 +22,7 @@ def question_starts(lines: list[Line]) -> dict[int, labels.Numbered]:
     found = {index: label for index, text in texts.items() if (label := labels.numbered(text, loosely=True))}
     if counted := _counted(found):
         return counted
-    letters = {index: label for index, text in texts.items() if (label := labels.lettered(text))}
+    letters = {index: part for index, text in texts.items() if (part := labels.lettered(text))}
     if letters and not any(labels.LOOKS_ASKED.search(texts.get(index, "")) for index in range(min(letters))):
         return {index: labels.Numbered("", rest) for index, (_letter, rest) in letters.items()}
     bullets = {

@@ -101,7 +101,7 @@ def _roles(headers: dict[int, str], samples: dict[int, list[str]]) -> dict[int, 
     if {"a", "b", "c"} <= {header.lower() for header in headers.values()}:
         named |= {column: (Role.CHOICE, 0) for column in headers if re.fullmatch("[a-fA-F]", headers[column])}
     columns: dict[Role, int] = {}
-    roles = {}
+    roles: dict[int, Role] = {}
     for column, (role, _rank) in sorted(named.items(), key=lambda pair: pair[1][1]):
         if role is Role.QUESTION and _is_numbering(samples[column]):
             role = Role.NUMBER

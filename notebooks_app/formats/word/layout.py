@@ -93,7 +93,7 @@ def _level(level: int, kind: str, text: str, start: int) -> etree._Element:
 
 
 def _number(paragraph: Paragraph, identifier: int, level: int) -> None:
-    numbering = paragraph._p.get_or_add_pPr().get_or_add_numPr()
+    numbering = paragraph._p.get_or_add_pPr().get_or_add_numPr()  # type: ignore[attr-defined]
     numbering.extend([_element("ilvl", val=level), _element("numId", val=identifier)])
 
 

@@ -168,7 +168,7 @@ class _Writer:
 def _inline(paragraph: Paragraph, element: html.HtmlElement, around: frozenset[str] = frozenset()) -> None:
     """Write what is in the element, but for the blocks in it. `around` holds the tags that enclose it."""
     if element.tag == "math":
-        paragraph._p.append(equation(element))
+        paragraph._p.append(equation(element))  # type: ignore[arg-type]
         return
     if element.tag == "br":
         paragraph.add_run().add_break()
