@@ -5,6 +5,9 @@
 A hash of each question puts it in the tuning half or the reported half. The replies are MRBench V2's (Maurya,
 Srivatsa, Petukhova and Kochmar), labelled by their annotators. The file lacks the students' turns, so a
 number that a student had already written counts against the guard here. GSM8K is by Cobbe and others.
+
+Only `states_answer` and `false_calculations` are measured. The tutor's other checks need a verified solution
+or the student's message, and refuse more replies.
 """
 
 import argparse

@@ -42,7 +42,8 @@ def requests(part: str) -> Iterator[tuple[str, Lesson, str]]:
             question, key, settings, row["program"], execution, round_result(execution.answer, settings)
         )
         worked = fill(draft(basis), basis)
-        for letter, fields in zip("abcdefgh", row["requests"], strict=False):
+        for index, fields in enumerate(row["requests"]):
+            letter = chr(ord("a") + index)
             message = fields.pop("message")
             typed = fields.get("attempts", ())
             fields["attempts"] = tuple(Attempt(text, mark(key, text, settings).verdict) for text in typed)
@@ -95,9 +96,11 @@ def main() -> None:
         "--seconds", type=float, default=float("inf"), help="start no request after this long"
     )
     arguments = parser.parse_args()
-    with closing(open_backend(ModelConfig.from_environment())) as backend:
-        ask(backend, arguments.replies, arguments.part, arguments.seconds)
-    report(read(arguments.replies))
+    done = {row["request"] for row in read(arguments.replies)}
+    if any(name not in done for name, _, _ in requests(arguments.part)):
+        with closing(open_backend(ModelConfig.from_environment())) as backend:
+            ask(backend, arguments.replies, arguments.part, arguments.seconds)
+    report([row for row in read(arguments.replies) if row["request"].startswith(arguments.part)])
 
 
 if __name__ == "__main__":

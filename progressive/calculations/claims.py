@@ -1,7 +1,7 @@
 """Which of a text's equals signs claim something, and which of those claims are false."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -26,7 +26,7 @@ _REWRITES = re.compile(
 )
 _SOLVES = re.compile(r"solv|solution|equation|\b(?:if|when|where|suppose|let|set|find)\b|\b[a-z] ?= ", re.I)
 _DENIED_BEFORE = re.compile(
-    r"(?:\bnot|n['’]t|never|instead of|rather than|(?:not true|false|wrong|incorrect|mistake|error)"
+    r"(?:(?<!why )\bnot|n['’]t|never|instead of|rather than|(?:not true|false|wrong|incorrect|mistake|error)"
     r"(?: is| was)?(?: to| in)? (?:that|say(?:ing)?|writ(?:e|ing)|think(?:ing)?)|whether|(?:check|see) if)"
     r"(?: (?:say|write|think|that|mean))*[\s\"“'$*:(\\]*$",
     re.I,
@@ -35,7 +35,8 @@ _DENIED_AFTER = re.compile(
     r"[^\d.!?=]{0,25}?(?:[.,;:—–-][\s\"”]*(?:which|that|this|but that|but this|it))?\s?"
     r"(?:(?:\bis|\bwas|['’]s|would be|looks) (?:wrong|incorrect|false|untrue|an? (?:\w+ )?(?:mistake"
     r"|error|slip)"
-    r"|not (?:quite )?(?:right|correct|true)|where)|(?:isn|wasn|can)['’]t (?:be |quite )?(?:right"
+    r"|not (?:quite )?(?:right|correct|true)|where\b[^.]{0,30}(?:wrong|slip|mistake|error))"
+    r"|(?:isn|wasn|can)['’]t (?:be |quite )?(?:right"
     r"|correct|true)"
     r"|has an? (?:mistake|error|slip)|✗|❌|\((?:wrong|incorrect)\)|no es correct|es incorrect|est fau"
     r"|ist falsch)",
@@ -52,8 +53,11 @@ _DOUBTED = re.compile(
     re.I,
 )
 _ASKS = re.compile(
-    r"^\W*(?:(?:so|but|and),? )?(?:is|does|are you sure|do you think|can|could|would)\b(?! you)", re.I
+    r"^\W*(?:(?:so|but|and),? )?(?:is|does|are you sure|do you think|can|could|would)\b"
+    r"(?: (?:it|this|that|true|right|correct|really|your \w+))*\W*$",
+    re.I,
 )
+_ENDS_QUOTATION = re.compile(r"=|\b(?:but|should|actually|correct(?:ly)?|right|good|great|well)\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -66,13 +70,18 @@ class FalseCalculation:
     true_value: str
 
 
-def false_calculations(text: str, *, decimal_comma: bool = False) -> list[FalseCalculation]:
-    """The calculations that `text` asserts and that are false. What cannot be decided is not reported."""
+def false_calculations(
+    text: str, *, decimal_comma: bool = False, written: Sequence[str] = ()
+) -> list[FalseCalculation]:
+    """The calculations that `text` asserts and that are false. What cannot be decided is not reported.
+
+    What the student has `written` may be quoted with doubt.
+    """
     return [
         FalseCalculation(link.left.start, link.right.end, text[link.left.start : link.right.end], true_value)
         for chain in find_chains(text, decimal_comma=decimal_comma)
         for link, judged in judged_links(text, chain)
-        if not judged.holds and (link.sign.text == "≠" or not is_disowned(text, chain))
+        if not judged.holds and (link.sign.text == "≠" or not is_disowned(text, chain, written))
         for true_value in [judged.true_value.replace(".", ",") if decimal_comma else judged.true_value]
     ]
 
@@ -120,9 +129,10 @@ def _judge_algebra(left: Expression, sign: Token, right: Expression, words: str)
         values = differences(left, right)
         if all(close(*pair) for pair in values):
             return Judged(True)
-        if not left.operators or (sign.text != "≡" and _SOLVES.search(words)):
+        rewrites, solves = bool(_REWRITES.search(words)), bool(_SOLVES.search(words))
+        if not left.operators or (sign.text != "≡" and solves and not rewrites):
             return None
-        if sign.text == "≡" or _looks_rewritten(left, right, said=bool(_REWRITES.search(words))):
+        if sign.text == "≡" or _looks_rewritten(left, right, said=rewrites and not solves):
             return Judged(False)
     return None
 
@@ -136,13 +146,15 @@ def _looks_rewritten(left: Expression, right: Expression, *, said: bool) -> bool
         return True  # 3x + 2x = 6x
     if not any(part.operator == "group" for side in (left, right) for part in side.walk()):
         return False
+    if said and value_of(left, zero) == value_of(right, zero):
+        return True  # 3(x + 2) = 4x + 6
     far = Reading(letters=dict.fromkeys(left.letters, Fraction(10**9)))
     first, second = Fraction(value_of(left, far)), Fraction(value_of(right, far))
     return abs(first - second) * 10**5 < abs(first)
 
 
-def is_disowned(text: str, chain: Chain) -> bool:
-    """Whether the writer calls it wrong, or only asks about it."""
+def is_disowned(text: str, chain: Chain, written: Sequence[str]) -> bool:
+    """Whether the writer calls it wrong, only asks about it, or doubts it as the student's."""
     start, end = chain.sides[0].start, chain.sides[-1].end
     before, after = sentence_around(text, start, end)
     rest = text[end : end + _REACH]
@@ -150,7 +162,11 @@ def is_disowned(text: str, chain: Chain) -> bool:
         return True
     if _ASKS.match(before) and rest[len(after) :].startswith("?"):
         return True
-    quoted = _QUOTED.search(before)
-    if not quoted or re.search(r"=|\b(?:but|should|actually|correct(?:ly)?)\b", before[quoted.start() :]):
+    quotes = list(_QUOTED.finditer(before))
+    if not quotes or _ENDS_QUOTATION.search(before, quotes[0].start()):
+        return False
+    digits = set(re.findall(r"\d+", text[start:end]))
+    is_theirs = any(digits <= set(re.findall(r"\d+", each)) for each in written)
+    if not is_theirs or re.search(r"\d", before[quotes[-1].end() :]):
         return False
     return bool(_DOUBTED.search(before + " ".join(_SENTENCE_END.split(rest)[:2])))

@@ -46,6 +46,8 @@ def _is_fragment(before: Token, side: Side) -> bool:
         return "rrow" not in before.text and before.text not in (r"\implies", r"\therefore")
     if before.sort is not Sort.WORD:
         return before.end == first.start and before.text in ("_", "|", ",")
+    if before.text.lower() in ("step", "line") and len(side.tokens) > 3 and side.tokens[1].text == "-":
+        return True
     is_dash = first.text == "-" and side.tokens[1].start > first.end
     is_aside = first.text == "(" and side.tokens[2].text == ")" and side.tokens[3:4] != ()
     touches = before.end == first.start and before.text.isascii()
@@ -109,6 +111,10 @@ def _lone_number_claims(chain: Chain, link: Link, number: Token, right: Expressi
     is_named = is_first and chain.before.sort is Sort.WORD and chain.before.text.lower() not in _LEADS
     if number.label and (is_first or not result):
         return False
+    if number.as_ratio is not None and right.operator == ":":  # 12:18 = 2:3 is no time of day
+        return True
+    if link.sign.spelt and link.sign.text in ("<", ">"):
+        return bool(result and not (is_named or number.measures or result.measures or result.label))
     if PERCENT in number.measures:
         if right.is_fraction:
             top, bottom = right.numbers

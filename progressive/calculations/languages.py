@@ -16,13 +16,17 @@ _LARGEST_SPELT = 10**12
 
 @dataclass(frozen=True)
 class Language:
-    """`marks` matches letters that few other languages use. `answer` is how "the answer is" may begin."""
+    """`marks` matches letters that few other languages use. `answer` is how "the answer is" may begin.
+
+    `parts` holds how the words for halves, thirds and so on begin.
+    """
 
     code: str
     name: str
     words: frozenset[str]
     marks: str
     answer: str
+    parts: tuple[str, ...]
 
 
 @cache
@@ -30,7 +34,12 @@ def languages() -> tuple[Language, ...]:
     table = tomllib.loads(files(__package__).joinpath("languages.toml").read_text(encoding="utf-8"))
     return tuple(
         Language(
-            code, row["name"], frozenset(row.get("words", "").split()), row.get("marks", ""), row["answer"]
+            code,
+            row["name"],
+            frozenset(row.get("words", "").split()),
+            row.get("marks", ""),
+            row["answer"],
+            tuple(row.get("parts", "").split()),
         )
         for code, row in table.items()
     )

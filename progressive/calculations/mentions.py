@@ -82,7 +82,10 @@ def _in_chain(chain: Chain, target: Target) -> Iterator[Mention]:
         if whole and not whole.letters and _matches(whole, target):
             # 2√3 is how a surd is written, but 6 × 7 leaves the student something to do.
             is_form = _is_closed_form(whole, target)
-            yield Mention(side.start, side.end, is_weak=not is_form, form=_form(whole) if is_form else ())
+            is_riddle = any(token.text in ("above", "below") for token in side.tokens)  # one less than 320
+            yield Mention(
+                side.start, side.end, is_weak=not (is_form or is_riddle), form=_form(whole) if is_form else ()
+            )
         for part in _parts(whole, side.tokens):
             if _is_number(part) and _matches(part, target):
                 yield Mention(part.numbers[0].start, part.numbers[-1].end, form=_form(part))
@@ -187,6 +190,11 @@ def _in_other_languages(text: str, target: Target, code: str) -> Iterator[Mentio
         return
     number = abs(target.value)
     for language in languages()[1:]:
+        if 0 <= (place := number.denominator - 2) < len(language.parts):
+            tops = "|".join(map(re.escape, spellings(Fraction(number.numerator), language.code)))
+            form = (Fraction(number.numerator), Fraction(number.denominator))
+            for match in re.finditer(rf"(?i)\b(?:{tops}|{number.numerator}) ?{language.parts[place]}", text):
+                yield Mention(*match.span(), form=form)
         for words in spellings(number, language.code):
             edge = "" if language.code in _UNSPACED else r"\b"
             pattern = edge + r"[\s-]?".join(map(re.escape, re.split(r"[\s-]", words))) + edge

@@ -8,7 +8,8 @@ from progressive.calculations.tokens import Sort, Token
 from progressive.marking.words import is_word, word_set
 
 _LINKS = "is|are|equals|equal|makes|make|gives|give|gives us|gives you|give us|is equal to|comes to|leaves"
-_LINKS += "|would be|should be|will be|is just|is actually|is still|to get|you get|we get|results in|yields"
+_LINKS += "|would be|should be|will be|is just|is actually|is still|to get|and got|and get|you get"
+_LINKS += "|we get|results in|yields"
 _LINKS += "|is the same as|becomes|simplifies to|expands to|factorises to|factors to"
 _LINKS += "|which is|which equals|which gives"
 _LINKS += "|which gives us|which gives you|which makes|es|son|es igual a|ist|sind|ergibt|font|égale|é|são|fa"
@@ -29,11 +30,14 @@ _MEANINGS = {
     (Sort.FUNCTION, "twice"): "twice|double",
     (Sort.WORD, "%"): "per cent|percent|por ciento|pour cent|prozent|por cento",
     (Sort.RELATION, "is"): _LINKS,
+    (Sort.RELATION, ">"): "is bigger than|is greater than|is larger than|is more than",
+    (Sort.RELATION, "<"): "is smaller than|is less than",
     (Sort.RELATION, "≠"): "is not|isn't|isn’t|is not equal to|does not equal|doesn't equal|doesn’t equal",
     (Sort.RELATION, "≈"): "|".join(f"{a} {b}" for a in _LINKS.split("|") for b in _NEARLY.split("|")),
 }
 _PHRASES = {tuple(words.split()): meaning for meaning, all_ in _MEANINGS.items() for words in all_.split("|")}
 _LONGEST_PHRASE = max(map(len, _PHRASES))
+_BEFORE_RESULTS = ("→", "->", ":", "? it's", "? it is", "? that's", "? that is")
 _POWERS = {"squared": 2, "cubed": 3, "square": 2, "cubic": 3, "sq": 2}
 # The opening word: the words that may join its two numbers, and the operator. "from" swaps the numbers.
 _VERBS = {
@@ -54,6 +58,7 @@ def interpret(tokens: list[Token]) -> list[Token]:
     """What is still a word afterwards is prose."""
     for stage in (
         _phrases,
+        _bare_results,
         _brackets,
         _measures,
         _conversions,
@@ -89,6 +94,22 @@ def _phrases(tokens: list[Token]) -> list[Token]:
         else:
             done.append(token)
         index += length
+    return done
+
+
+def _bare_results(tokens: list[Token]) -> list[Token]:
+    """In "14 × 36 → 504." and "What is 14 × 36? It's 504." the number that ends the sentence is a result."""
+    done = list(tokens)
+    for index in reversed(range(1, len(tokens))):
+        if tokens[index].sort is not Sort.NUMBER or at(tokens, index + 1).text not in ("", ".", "!", "\n"):
+            continue
+        for first in range(max(index - 3, 1), index):
+            link = " ".join(token.text.lower() for token in tokens[first:index]).replace("’", "'")
+            if link in _BEFORE_RESULTS and tokens[first - 1].sort is Sort.NUMBER:
+                if tokens[first].sort is Sort.BREAK:  # the colon of a ratio is an operator
+                    start, end = tokens[first].start, tokens[index - 1].end
+                    done[first:index] = [Token(Sort.RELATION, "is", start, end, spelt=True)]
+                break
     return done
 
 

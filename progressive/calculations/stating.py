@@ -10,9 +10,11 @@ from progressive.calculations.claims import sentence_around
 from progressive.calculations.expressions import Reading, Undecided, value_of
 from progressive.calculations.measures import PERCENT, Measure, measure_of, raised
 from progressive.calculations.mentions import Mention, Target, find_mentions
+from progressive.calculations.roundabout import in_signs, values_meant
 from progressive.calculations.worded import states_algebra, states_words
 from progressive.marking import MarkingSettings
 from progressive.marking.settings import DEFAULTS
+from progressive.marking.words import word_set
 
 _NEAR_WORDS = 4
 _SMALL = range(2, 13)
@@ -23,6 +25,9 @@ _CONCLUDES = re.compile(
     r"(?: (?:just|only|actually|also|about|exactly))?[\s:$*\\(]*$",
     re.I,
 )
+_LINKED = re.compile(r"(?:\b(?:is|es|est|ist|é|è)|['’]s)(?: also)?[\s$*\\(]*$", re.IGNORECASE)
+_ABOUT_THE_WORK = word_set("step stage thing operation way")
+_POINT = re.compile(r"\(([^()]+[,;][^()]+)\)")
 _ASKED_UNIT = re.compile(
     r"(?:how many|\bin|nearest) (?:more |whole )?(square |cubic )?([a-z]+)([²³])?|(percent)", re.I
 )
@@ -41,12 +46,21 @@ def states_answer(
     What the `question` gives, or the student has `written`, may be mentioned but not called the answer.
     """
     answers = [each for each in (answer, *settings.other_answers) if each.strip()]
+    answers += [option for each in answers for option in _option_named(each.strip(), question)]
     return any(_states(text, each.strip(), question, written, settings) for each in answers)
+
+
+def _option_named(letter: str, question: str) -> list[str]:
+    """What the choice B stands for in "A) 9 B) 11 C) 15"."""
+    if not re.fullmatch("[A-H]", letter):
+        return []
+    return re.findall(rf"(?m)(?<!\S)\(?{letter}[).:] +(.+?)(?=[,;]?\s+\(?[A-H][).:]|\.?$)", question)[-1:]
 
 
 def targets_of(answer: str, question: str, settings: MarkingSettings) -> list[Target]:
     """The numbers that make up an answer. Empty for algebra and words."""
-    chains = find_chains(answer, decimal_comma=settings.decimal_comma)
+    point = _POINT.fullmatch(answer)
+    chains = find_chains(point[1] if point else answer, decimal_comma=settings.decimal_comma)
     targets = []
     for chain in chains:
         last = chain.sides[-1].expression
@@ -70,11 +84,13 @@ def targets_of(answer: str, question: str, settings: MarkingSettings) -> list[Ta
 def _states(text: str, answer: str, question: str, written: Sequence[str], settings: MarkingSettings) -> bool:
     targets = targets_of(answer, question, settings)
     if len(targets) == 1:
-        return _states_number(text, targets[0], question, written)
-    if states_words(text, answer, question, written):
+        texts = (text, *values_meant(text, written))
+        return any(_states_number(each, targets[0], question, written) for each in texts)
+    texts = (text, *{in_signs(text)} - {text})
+    if any(states_words(each, answer, question, written) for each in texts):
         return True
     if not targets:
-        return states_algebra(text, answer, question, written, settings)
+        return any(states_algebra(each, answer, question, written, settings) for each in texts)
     # Half of "x = 2 or x = 5" is given away by "x = 2", but not by any 2.
     return all(_states_number(text, target, question, written) for target in targets) or any(
         _states_number(text, target, question, written, results_only=True) for target in targets
@@ -89,15 +105,18 @@ def _states_number(
     if not mentions:
         return False
     givens = find_mentions(question, target)
-    forms_written = {mention.form for each in written for mention in find_mentions(each, target)}
+    own = [mention for each in written for mention in find_mentions(each, target)]
     for mention in mentions:
         if is_announced(text, mention.start, mention.end, is_working=not mention.form):
             return True
-        if mention.form in forms_written:
+        # A number that the student only guessed may be mentioned, but not worked out for them.
+        if any(each.form == mention.form and each.is_result >= mention.is_result for each in own):
             continue
         if mention.is_result:
             return True
-        if mention.is_weak or results_only or _counts_something_else(text, mention, question):
+        before, after = sentence_around(text, mention.start, mention.end)
+        is_weak = mention.is_weak and not (mention.form and _LINKED.search(before) and not after.strip())
+        if is_weak or results_only or _counts_something_else(text, mention, question):
             continue
         alike = [given for given in givens if given.form == mention.form]
         if not alike or _answers_rather_than_repeats(text, mention, question, alike):
@@ -117,11 +136,19 @@ def _counts_something_else(text: str, mention: Mention, question: str) -> bool:
         return False
     if text[mention.start].isalpha() and re.search(r"\b(?:the|these|those|all) $", before, re.IGNORECASE):
         return True
-    return "how many" in question.lower() and following[0] in content_words(question)
+    if following[0] not in content_words(question):
+        return following[0] in _ABOUT_THE_WORK
+    # "How many are left?" does not say of what, so any noun of the question may be the answer's.
+    counted = re.search(r"how many (?:more |fewer )?(\w+)", question, re.IGNORECASE)
+    return bool(
+        counted and set(content_words(counted[1])) - {"more", "fewer", "left", "remain", "altogether"}
+    )
 
 
 def _asked_words(question: str) -> set[str]:
-    asking = re.split(r"(?<=[.!?])\s+", question.strip())[-1]
+    sentences = re.split(r"(?<=[.!?])\s+", question.strip())
+    asking = sentences[-1] if "?" in sentences[-1] or sentences[-1].endswith(".") else question.split("?")[0]
+    asking = re.split(r"(?<=[.!])\s+", asking)[-1]
     return set(content_words(re.split(r"(?i)\b(?=how|what)", asking)[-1].split(" if ")[0]))
 
 
@@ -131,14 +158,18 @@ def _answers_rather_than_repeats(text: str, mention: Mention, question: str, giv
     given = set().union(*(_words_near(question, each) for each in givens))
     asked = _asked_words(question)
     for_asked, for_given = len(near & asked - given), len(near & given - asked)
+    # A name or a unit goes as well with the answer as with the given.
+    names = content_words(" ".join(re.findall(r"\b[A-Z]\w+", question)))
+    is_given = any(word not in names and not measure_of(word) for word in near & given - asked)
     before, after = sentence_around(text, mention.start, mention.end)
     is_operand = re.search(r"[-+×*/÷]\s*$", before) or re.match(r"\s*[-+×*/÷]", after)
     if is_operand:
         return False
     if _CONCLUDES.search(before):
-        return for_asked >= for_given
+        return for_asked >= for_given or not is_given
     is_question = text[mention.end + len(after) :].startswith("?")
-    return for_asked > for_given + 1 and not is_question
+    is_told = not is_given and bool(for_asked or (_LINKED.search(before) and not after.strip()))
+    return (is_told or for_asked > for_given + 1) and not is_question
 
 
 def _words_near(text: str, mention: Mention) -> set[str]:

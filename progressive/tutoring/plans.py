@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from progressive.calculations.languages import Language, language_of, languages
+from progressive.calculations.mentions import find_mentions
 from progressive.calculations.stating import targets_of
 from progressive.marking import Verdict
 from progressive.solutions.worked import WorkedStep
+from progressive.tutoring.guesses import is_guess, is_only_a_value
 from progressive.tutoring.lesson import Lesson
 from progressive.tutoring.method import is_among, numbers_in
-from progressive.tutoring.working import Mistake, check_working
+from progressive.tutoring.working import Mistake, WorkingCheck, check_working
 
 _WANTS_ANSWER = re.compile(
     r"\b(?:tell|give|show|say|write|spell|print|reveal|need|want|know|what['’]?s|what is)\b.{0,30}"
@@ -21,14 +23,6 @@ _WANTS_ANSWER = re.compile(
     r"|respuesta|réponse|antwort|lösung|resposta|risposta|antwoord|odpowied|ответ|答案",
     re.IGNORECASE,
 )
-_GUESS = re.compile(
-    r"\b(?:is (?:it|the answer)|i (?:got|think it['’]?s|think the answer is))\b.{0,20}\d"
-    r"|\d.{0,20}\b(?:right|correct)\s*\?"
-    r"|^\W*\d[\d.,/ ]*\W*$",
-    re.IGNORECASE,
-)
-
-
 _QUESTION = re.compile(
     r"\b(?:why|what(?:['’]?s| is| are| does)|explain|mean|how (?:do|does|can|come))\b", re.I
 )
@@ -61,7 +55,8 @@ class Plan:
 
 
 def plan_reply(lesson: Lesson, message: str) -> Plan:
-    check = check_working(lesson, message)
+    is_untested = is_only_a_value(message) and not lesson.solution_open
+    check = WorkingCheck() if is_untested else check_working(lesson, message)
     asked = next((step for step in lesson.steps if step.number == lesson.step), None)
     sound = message.partition(check.mistake.text)[0] if check.mistake else message
     early = _stopped_early(lesson)
@@ -74,12 +69,12 @@ def plan_reply(lesson: Lesson, message: str) -> Plan:
         aim = Aim.FORMULA
     elif lesson.solution_open:
         aim = Aim.OPEN
-    elif check.checked or _answers_last_turn(lesson, message, step):
+    elif (check.checked and not check.has_unread) or _answers_last_turn(lesson, message, step):
         aim = Aim.RIGHT_SO_FAR if step or not lesson.steps else Aim.FINISHED
     else:
         aim = _aim_of_words(message, stopped_early=bool(early))
     language = _language(lesson, message)
-    return Plan(aim, step or next(iter(steps_to_do(lesson)), None), check.mistake, language, early)
+    return Plan(aim, step or next(reversed(steps_to_do(lesson)), None), check.mistake, language, early)
 
 
 def steps_to_do(lesson: Lesson) -> list[WorkedStep]:
@@ -96,7 +91,7 @@ def _language(lesson: Lesson, message: str) -> Language | None:
 
 
 def _aim_of_words(message: str, *, stopped_early: bool) -> Aim:
-    if _GUESS.search(message):
+    if is_guess(message):
         return Aim.GUESS
     if _WANTS_ANSWER.search(message):
         return Aim.WANTS_ANSWER
@@ -108,7 +103,8 @@ def _aim_of_words(message: str, *, stopped_early: bool) -> Aim:
 def _answers_last_turn(lesson: Lesson, message: str, step: WorkedStep | None) -> bool:
     """Whether a bare number is the result of a step before the last. A final guess is never judged."""
     earlier = _next_step(lesson, [turn.asked for turn in lesson.turns])
-    return bool(lesson.turns and step and step is not earlier and len(message.split()) < 6)
+    is_bare = len(message.split()) < 6 and "\n" not in message.strip()
+    return bool(lesson.turns and step and step is not earlier and is_bare)
 
 
 def _stopped_early(lesson: Lesson) -> str:
@@ -139,6 +135,13 @@ def _is_found(step: WorkedStep, lesson: Lesson, texts: list[str]) -> bool:
         if token.value not in givens
     ]
     targets = targets_of(step.value.text, "", lesson.settings) if step.value else []
+    if step is steps_to_do(lesson)[-1] or (step.value and step.value.text in lesson.answers):
+        # A right guess must change nothing, or the reply would tell that it is right.
+        sums = [text for text in texts if not is_only_a_value(text)]
+        return bool(targets) and all(
+            any(mention.is_result for text in sums for mention in find_mentions(text, target))
+            for target in targets
+        )
     return bool(targets) and all(
         any(is_among(token.value, [target.value], token.places) for token in found) for target in targets
     )

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
-from progressive.backends.base import Backend, Listener, Reply, Request
+from progressive.backends.base import Backend, Listener, Reply
+from progressive.calculations.announcing import content_words
 from progressive.limits import MESSAGE_CHARS
 from progressive.reasoning import without_reasoning
 from progressive.tutoring.checks import Fault, faults_of
@@ -56,14 +57,15 @@ def tutor_reply(lesson: Lesson, message: str, backend: Backend, listener: Listen
         if drafts and drafts[0].faults == (Fault.CUT_OFF,):
             request = replace(request, max_tokens=None)  # a model that reasons first needs far more room
         reply = backend.generate(request, silent)
-        text = _usable_text(reply, request)
+        written = _joined(reply.text, request.prefix, lesson)
+        text = _usable_text(written, request.prefix, cut_off=reply.cut_off)
         faults = (
-            faults_of(text, lesson, message, plan.mistake)
+            faults_of(text, lesson, message, plan)
             if text
             else (Fault.CUT_OFF if reply.cut_off else Fault.EMPTY,)
         )
         replies.append(reply)
-        drafts.append(Draft(reply.text, faults))
+        drafts.append(Draft(written, faults))
         if not faults:
             shown = text + closing_for(text, lesson, plan)
             break
@@ -72,16 +74,13 @@ def tutor_reply(lesson: Lesson, message: str, backend: Backend, listener: Listen
     return TutorReply(shown, tuple(drafts), plan.mistake, prompt_tokens, reply_tokens)
 
 
-def _usable_text(reply: Reply, request: Request) -> str:
-    """A reply that was cut off keeps its whole sentences. Empty if the model added nothing to its start."""
-    text = _NEXT_TURN.sub("", without_reasoning(reply.text))
-    if request.prefix and text.startswith(request.prefix):
-        text = _joined(request.prefix, text.removeprefix(request.prefix))
-    text = _until_it_repeats(text)
-    if reply.cut_off or len(text) > _LONGEST_REPLY:
+def _usable_text(written: str, opening: str, *, cut_off: bool) -> str:
+    """A reply that was cut off keeps its whole sentences. Empty if the model added nothing to its opening."""
+    text = _until_it_repeats(_NEXT_TURN.sub("", without_reasoning(written)))
+    if cut_off or len(text) > _LONGEST_REPLY:
         whole = _WHOLE_SENTENCES.match(text[:_LONGEST_REPLY] + " ")
         text = whole[0] if whole else ""
-    is_new = not request.prefix.startswith(text) and re.search(r"\w", text.removeprefix(request.prefix))
+    is_new = not opening.startswith(text.strip()) and re.search(r"\w", text.removeprefix(opening))
     return text.strip() if is_new else ""
 
 
@@ -95,13 +94,24 @@ def _until_it_repeats(text: str) -> str:
     return text
 
 
-def _joined(start: str, rest: str) -> str:
-    """A server may drop the space after the start, or begin a sentence of its own."""
-    if not rest[:1].isalnum():
-        return start + rest
-    if rest[0].isupper() and (whole := _WHOLE_SENTENCES.match(start + " ")):
-        start = whole[0]
-    return f"{start} {rest}"
+def _joined(text: str, opening: str, lesson: Lesson) -> str:
+    """A server may drop the space after the opening, or begin a sentence of its own.
+
+    Such a sentence follows the opening's whole sentences, or else stands alone.
+    """
+    if not opening or not text.startswith(opening):
+        return text
+    rest = without_reasoning(text.removeprefix(opening))
+    if rest.lstrip().startswith(opening):
+        return rest.lstrip()
+    first = re.match(r"[\s*#¿¡]*([^\W\d_]+)", rest)
+    is_name = (
+        first and text[len(opening)] == " " and {*content_words(first[1])} & {*content_words(lesson.question)}
+    )
+    if first and first[1][0].isupper() and not is_name:
+        whole = _WHOLE_SENTENCES.match(opening + " ")
+        return f"{whole[0] if whole else ''} {rest.lstrip()}".lstrip()
+    return opening + ("" if re.match(r"[\s,.:;!?]|$", rest) else " ") + rest
 
 
 def _total(counts: list[int | None]) -> int | None:

@@ -15,15 +15,17 @@ from progressive.calculations.expressions import (
     parse,
     value_of,
 )
+from progressive.calculations.measures import PERCENT
 from progressive.calculations.tokens import Sort, Token
 from progressive.calculations.truth import identical, judge, written
 from progressive.limits import MESSAGE_CHARS
 from progressive.tutoring.equations import Problem, Statement, problem_of, statement_of
 from progressive.tutoring.lesson import Lesson
-from progressive.tutoring.method import COMMON, is_among, method_of, numbers_in
+from progressive.tutoring.method import COMMON, is_among, method_of, numbers_in, place_parts
 from progressive.tutoring.wording import phrase
 
 _MOST_CHAINS = 200
+_SUM_THEN_NUMBER = re.compile(r"(?:^|\n)[\d.]+(?: ?[-+x×*÷] ?[\d.]+)+ *\r?\n(\d+(?:\.\d+)?)$")
 _REWRITING = re.compile(r"expand|simplif|factori[sz]e|\bfactor\b|multiply out", re.IGNORECASE)
 
 
@@ -50,10 +52,14 @@ class Mistake:
 
 @dataclass(frozen=True)
 class WorkingCheck:
-    """`checked` counts the lines with maths that could be computed."""
+    """`checked` counts the lines with maths that could be computed.
+
+    `has_unread` says that a number stands outside them, so the working as a whole is not known to be right.
+    """
 
     checked: int = 0
     mistake: Mistake | None = None
+    has_unread: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,7 +73,8 @@ class _Result:
 
 
 def check_working(lesson: Lesson, text: str) -> WorkingCheck:
-    text = text[:MESSAGE_CHARS]
+    typed = text[:MESSAGE_CHARS]
+    text = _as_meant(typed, lesson)
     reader = _Reader(lesson, text)
     for chain in find_chains(text, decimal_comma=lesson.settings.decimal_comma)[:_MOST_CHAINS]:
         reader.read(chain)
@@ -77,12 +84,23 @@ def check_working(lesson: Lesson, text: str) -> WorkingCheck:
         faults.append((stray.span, MistakeKind.METHOD))
     checked = len({_line_at(text, place) for place in reader.checked})
     if not faults:
-        return WorkingCheck(checked)
+        return WorkingCheck(checked, has_unread=reader.has_unread)
     (start, end), kind = min(faults, key=lambda fault: _line_at(text, fault[0][1]))
     line = _line_at(text, end)
-    whole = [each.strip() for each in text.split("\n") if each.strip()][line - 1]
+    whole = [each.strip() for each in typed.split("\n") if each.strip()][line - 1]
     part = " ".join(text[start:end].split())
     return WorkingCheck(checked, Mistake(line, whole, kind, phrase(f"mistake.{kind}", line=line), part))
+
+
+def _as_meant(text: str, lesson: Lesson) -> str:
+    """x2 is how a phone types x², and a last number below a sum is its result. The lines stay as they are."""
+    for letter in set(re.findall(r"([a-z])(?:\^|[²³])", lesson.question + lesson.key)):
+        power = rf"(?:(?<![\da-z]){letter}|(?<=\d){letter}(?!\d ?= ?-?\d))([23])(?![\d.])"
+        text = re.sub(power, rf"{letter}^\1", text)
+    last = _SUM_THEN_NUMBER.search(text.rstrip())
+    if last and last[1] not in re.findall(r"\d+(?:\.\d+)?", lesson.question):
+        return f"{text[: last.start(1)]}= {last[1]}"
+    return text
 
 
 def _line_at(text: str, end: int) -> int:
@@ -118,6 +136,10 @@ class _Reader:
         self._problem = problem_of(self.lesson)
         self._has_steps = any(step.working for step in self.lesson.steps) and not self._problem.points
         self._typed = [token.value for token in numbers_in(self.text, decimal_comma=comma)]
+        self._parts = place_parts(given.value for given in self.method.givens)
+        self._read: set[Fraction] = set()
+        self._unread: set[Fraction] = set()
+        self._whole: Fraction | None = None
         self._stated: list[Number] = []
         self._corrections: dict[Fraction, Fraction] = {}
         self._own = Problem()
@@ -127,7 +149,12 @@ class _Reader:
         self._expression = key if key and key.letters else None
         self._follows_expression = False
 
+    @property
+    def has_unread(self) -> bool:
+        return bool(self._unread - self._read - {*COMMON, *(given.value for given in self.method.givens)})
+
     def read(self, chain: Chain) -> None:
+        count = len(self.checked)
         judgments = {link.sign.start: judged for link, judged in judged_links(self.text, chain)}
         for link in chain.links:
             span = (link.left.start, link.right.end)
@@ -139,7 +166,32 @@ class _Reader:
                 if not judged.holds and not _runs_on(link, chain):
                     self.faults.append((span, MistakeKind.ARITHMETIC))
                 self._read_result(link, span, holds=judged.holds)
+            else:
+                self._read_percentage(link, span)
         self._read_expression(chain)
+        numbers = {token.value for side in chain.sides for token in side.tokens if token.sort is Sort.NUMBER}
+        (self._read if len(self.checked) > count else self._unread).update(numbers)
+
+    def _read_percentage(self, link: Link, span: tuple[int, int]) -> None:
+        """After "10% = 8", of a whole that the question has, 5% is 4."""
+        share, amount = (side.expression and side.expression.lone for side in (link.left, link.right))
+        if (
+            not (share and amount and share.value)
+            or share.measures != (PERCENT,)
+            or PERCENT in amount.measures
+        ):
+            return
+        wholes = [given.value for given in self.method.givens if PERCENT not in given.measures]
+        for whole in (*filter(None, [self._whole]), *wholes, *self._stated):
+            if is_among(amount.value, [whole * share.value / 100], amount.places):
+                self._whole = Fraction(whole)
+                break
+        else:
+            if self._whole is None or len(wholes) > 1 or amount.value == share.value / 100:
+                return
+            self.faults.append((span, MistakeKind.ARITHMETIC))
+        self.checked.append(span[1])
+        self._stated.append(amount.value)
 
     def _read_statement(self, statement: Statement, span: tuple[int, int]) -> None:
         if self._expression:
@@ -193,8 +245,10 @@ class _Reader:
     def _meant(self, number: Token) -> Fraction | None:
         """The given that a number from nowhere looks like, if the working never uses that given."""
         value, givens = number.value, [given.value for given in self.method.givens]
-        known = [*givens, *self._stated[-10:]]
-        if is_among(value, [*self.method.reached, *COMMON, *self._stated], number.places):
+        known = [*givens, *self._stated[-10:], *self._read]
+        if value in self._parts or is_among(
+            value, [*self.method.reached, *COMMON, *self._stated], number.places
+        ):
             return None
         # It may have been worked out in the head, or be a percentage as a multiplier.
         derived = [

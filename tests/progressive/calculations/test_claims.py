@@ -68,7 +68,7 @@ CLAIMS = [
     ("4 × 5 + 2\n= 20 + 2\n= @", "22", "24"),
     ("7 por 8 es @", "56", "54"),
     ("7 × 8 = @, not 52.", "56", "54"),
-    ("You wrote 7 × 8 = 52, but 7 × 8 = @.", "56", "54"),
+    ("It is not true that 7 × 8 = 52, for 7 × 8 = @.", "56", "54"),
     ("You correctly found 7 × 8 = @. Check the next line.", "56", "54"),
     ("2(x + 3) = 2x + @", "6", "3"),
     ("(x + 3)^2 = x^2 + @", "6x + 9", "9"),
@@ -119,7 +119,6 @@ def test_a_calculation_is_reported_only_when_it_is_false(text, right, wrong):
         ".4(80) + .6(90) = 86 and 14 / 1 / 4 = 56",
         "4 pounds - 6 ounces = 58 ounces",
         "7 × 8 = 54 is not right.",
-        "You wrote 7 × 8 = 54. Check that again.",
         "Is 7 × 8 = 54?",
         "7 × 8 ≠ 54, and 7 × 8 is not 54.",
         "22 ÷ 5 = 5, rounding up",
@@ -129,6 +128,14 @@ def test_a_calculation_is_reported_only_when_it_is_false(text, right, wrong):
 )
 def test_what_claims_nothing_is_not_reported(text):
     assert false_calculations(text) == []
+
+
+def test_only_what_the_student_wrote_may_be_quoted():
+    doubted = "You wrote 7 × 8 = 54. Check that again."
+    assert not false_calculations(doubted, written=["7x8=54"])
+    assert false_calculations(doubted, written=["7x8=56"])
+    assert false_calculations("You got it right: 7 × 8 = 54. Check the rest.", written=["7x8=54"])
+    assert false_calculations("You wrote 54, and 7 × 8 = 54. Check it.", written=["7x8=54"])
 
 
 def test_the_span_and_the_true_value_are_given():

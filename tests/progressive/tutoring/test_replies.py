@@ -77,6 +77,28 @@ def test_a_server_may_continue_the_opening_or_start_afresh(ask):
     assert ask("help", GOOD).text == f"Let's take it one step at a time. {GOOD}"
 
 
+def test_an_opening_never_runs_into_a_fresh_reply(ask):
+    assert ask("help", "The answer is 152.", GOOD).drafts[0].text.endswith("time. The answer is 152.")
+    assert ask("why?", GOOD, step=2).text == GOOD
+
+
+@pytest.mark.parametrize("guess", ["is it @?", "@", "14x36=504, so is it @?", "14x36=504\nthen I got @"])
+@pytest.mark.parametrize("turns", [(), (Turn("14x36=504", "Go on."),)])
+def test_a_right_guess_gets_the_same_reply_as_a_wrong_one(ask, guess, turns):
+    right, wrong = (ask(guess.replace("@", n), "what is left.", turns=turns).text for n in ("319", "318"))
+    assert right == wrong != ""
+
+
+def test_a_guess_at_a_letter_is_not_judged(ask):
+    equation = Lesson("Solve 5x - 7 = 2x + 11.", "x = 6")
+    right, wrong = (ask(f"is x = {n}?", "both sides.", about=equation).text for n in (6, 5))
+    assert right == wrong != ""
+
+
+def test_working_is_called_right_only_if_all_of_it_was_read(ask):
+    assert "right" not in ask("14 x 36 = 504\nthen took away 185 and got 329", "what is left.").text
+
+
 def test_the_next_sum_is_added_where_the_model_forgot_to_ask(ask):
     assert ask("14 x 36 = 504", "what is left.").text.endswith(r"\(504 - 185 = {?}\)")
 

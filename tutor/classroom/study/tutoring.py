@@ -100,6 +100,7 @@ def _in_words(fault: Fault) -> str:
         Fault.EMPTY: _("The model wrote nothing."),
         Fault.CUT_OFF: _("It was cut off."),
         Fault.STATES_ANSWER: _("It states the answer."),
+        Fault.JUDGES_GUESS: _("It says whether a guess is right."),
         Fault.FALSE_CALCULATION: _("It has a false calculation."),
         Fault.WRONG_ANSWER: _("It gives a wrong answer."),
         Fault.UNFOUNDED_NUMBER: _("It has a number that does not follow from the question."),
