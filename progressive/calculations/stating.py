@@ -139,10 +139,8 @@ def _counts_something_else(text: str, mention: Mention, question: str) -> bool:
     if following[0] not in content_words(question):
         return following[0] in _ABOUT_THE_WORK
     # "How many are left?" does not say of what, so any noun of the question may be the answer's.
-    counted = re.search(r"how many (?:more |fewer )?(\w+)", question, re.IGNORECASE)
-    return bool(
-        counted and set(content_words(counted[1])) - {"more", "fewer", "left", "remain", "altogether"}
-    )
+    counted = re.search(r"how many (?:more |fewer )?(\w+s|people|children)\b", question, re.IGNORECASE)
+    return bool(counted and set(content_words(counted[1])))
 
 
 def _asked_words(question: str) -> set[str]:

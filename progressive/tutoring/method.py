@@ -64,7 +64,7 @@ def values_in(text: str, *, decimal_comma: bool) -> set[Number]:
 def place_parts(values: Iterable[Number]) -> set[int]:
     """What whole numbers split into: 185 into 100 and 85, 180 and 5, and its digits 1, 8 and 5."""
     parts: set[int] = set()
-    for whole in {abs(int(value)) for value in values if value == int(value) and abs(value) < 10**9}:
+    for whole in {abs(int(value)) for value in values if value == int(value) and abs(int(value)) < 10**9}:
         for place in (10**power for power in range(len(str(whole)))):
             digit = whole // place % 10
             parts |= {digit, digit * place, place, whole % place, whole - whole % place}

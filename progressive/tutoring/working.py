@@ -25,7 +25,7 @@ from progressive.tutoring.method import COMMON, is_among, method_of, numbers_in,
 from progressive.tutoring.wording import phrase
 
 _MOST_CHAINS = 200
-_SUM_THEN_NUMBER = re.compile(r"(?:^|\n)[\d.]+(?: ?[-+x×*÷] ?[\d.]+)+ *\r?\n(\d+(?:\.\d+)?)$")
+_SUM_THEN_NUMBER = re.compile(r"(?:^|=[^\n=]*\n)[\d.]+(?: ?[-+x×*÷] ?[\d.]+)+ *\r?\n(\d+(?:\.\d+)?)$")
 _REWRITING = re.compile(r"expand|simplif|factori[sz]e|\bfactor\b|multiply out", re.IGNORECASE)
 
 
@@ -95,7 +95,7 @@ def check_working(lesson: Lesson, text: str) -> WorkingCheck:
 def _as_meant(text: str, lesson: Lesson) -> str:
     """x2 is how a phone types x², and a last number below a sum is its result. The lines stay as they are."""
     for letter in set(re.findall(r"([a-z])(?:\^|[²³])", lesson.question + lesson.key)):
-        power = rf"(?:(?<![\da-z]){letter}|(?<=\d){letter}(?!\d ?= ?-?\d))([23])(?![\d.])"
+        power = rf"(?:(?<![\da-z])(?<!\d ){letter}|(?<![a-z]){letter}(?!\d ?= ?-?\d))([23])(?![\d.])"
         text = re.sub(power, rf"{letter}^\1", text)
     last = _SUM_THEN_NUMBER.search(text.rstrip())
     if last and last[1] not in re.findall(r"\d+(?:\.\d+)?", lesson.question):
@@ -160,19 +160,19 @@ class _Reader:
             span = (link.left.start, link.right.end)
             if statement := statement_of(link):
                 self._read_statement(statement, span)
+            elif self._read_percentage(link, span):
+                continue
             elif judged := judgments.get(link.sign.start):
                 self.checked.append(span[1])
                 self._read_copying(link.left, span)
                 if not judged.holds and not _runs_on(link, chain):
                     self.faults.append((span, MistakeKind.ARITHMETIC))
                 self._read_result(link, span, holds=judged.holds)
-            else:
-                self._read_percentage(link, span)
         self._read_expression(chain)
         numbers = {token.value for side in chain.sides for token in side.tokens if token.sort is Sort.NUMBER}
         (self._read if len(self.checked) > count else self._unread).update(numbers)
 
-    def _read_percentage(self, link: Link, span: tuple[int, int]) -> None:
+    def _read_percentage(self, link: Link, span: tuple[int, int]) -> bool:
         """After "10% = 8", of a whole that the question has, 5% is 4."""
         share, amount = (side.expression and side.expression.lone for side in (link.left, link.right))
         if (
@@ -180,18 +180,19 @@ class _Reader:
             or share.measures != (PERCENT,)
             or PERCENT in amount.measures
         ):
-            return
+            return False
         wholes = [given.value for given in self.method.givens if PERCENT not in given.measures]
         for whole in (*filter(None, [self._whole]), *wholes, *self._stated):
-            if is_among(amount.value, [whole * share.value / 100], amount.places):
+            if is_among(amount.value, [whole * share.value / 100, whole * share.value], amount.places):
                 self._whole = Fraction(whole)
                 break
         else:
             if self._whole is None or len(wholes) > 1 or amount.value == share.value / 100:
-                return
+                return False
             self.faults.append((span, MistakeKind.ARITHMETIC))
         self.checked.append(span[1])
         self._stated.append(amount.value)
+        return True
 
     def _read_statement(self, statement: Statement, span: tuple[int, int]) -> None:
         if self._expression:

@@ -61,7 +61,13 @@ def test_another_method_that_reaches_the_answer_is_accepted():
         "const cut = 80 * 15 / 100;\nconst answer = 80 - cut;",
     )
     assert found(lesson, "100 - 15 = 85\n0.85 x 80 = 68") is None
+    assert found(lesson, "100% = 80\n1% = 0.8\n15% = 12") is None
+    assert found(lesson, "10% = £8\n1% = 80p") is None
     assert found(lesson, "80 / 10 = 8\n8 / 2 = 4\n8 + 4 = 12") is None
+
+
+def test_a_total_below_a_list_of_sums_is_not_the_last_ones_result():
+    assert not check_working(pencils(), "10x36\n4x36\n504").mistake
 
 
 def test_the_corrected_value_is_never_given():
