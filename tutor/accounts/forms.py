@@ -51,7 +51,7 @@ class EffortForm(forms.Form):
         label=_("Effort"),
         help_text=_(
             "Quick writes one program. Thorough writes several and takes the commonest answer, which is "
-            "slower and right more often."
+            "slower."
         ),
         choices=Effort.choices,
         widget=forms.RadioSelect,
