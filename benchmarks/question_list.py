@@ -62,7 +62,8 @@ def _fill(client: Client, size: int) -> int:
         Run(question_id=version.question_id, version=version, rules={}, marking={}, status="solved", prog=1)
         for version in QuestionVersion.objects.filter(question__notebook=notebook)
     )
-    return int(notebook.pk)
+    notebook_id: int = notebook.pk
+    return notebook_id
 
 
 def _seconds(client: Client, path: str) -> float:

@@ -103,7 +103,10 @@ class Note {
       if (this.status.textContent) this.say("saved");
     } catch (error) {
       const refused = error instanceof Refused;
+      const editedSince = this.unanswered && this.field.value !== this.unanswered.text;
       if (refused) this.unanswered = null;
+      // The refusal is of a text that is no longer there.
+      if (refused && editedSince) return this.syncIn(0);
       this.problem.textContent = refused ? error.message : "";
       this.problem.hidden = !refused;
       if (this.dirty) this.say(refused ? null : "waiting");

@@ -2,7 +2,7 @@ from notebooks_app.actions.questions import add_question
 from notebooks_app.drafts import Draft
 from progressive.loop import FeedbackMode, Rules
 from tests.server import fence
-from tutor.workspace.actions import runs
+from tutor.workspace.actions import reviews, runs
 from tutor.workspace.judged_programs import judged_programs
 
 RIGHT, ALSO_RIGHT, WRONG = "const answer = 6 * 7;", "const answer = 7 * 6;", "const answer = 6 + 7;"
@@ -28,12 +28,12 @@ def test_teachers_judgment_labels_the_other_candidates_too(teacher, question, mo
     run = runs.start_run(teacher, question, Rules(samples=3, ranker="vote"))
     do_jobs()
     assert labels() == {}
-    runs.accept_round(teacher, run.rounds.get())
+    reviews.approve_round(teacher, run.rounds.get())
     assert labels() == {WRONG: False, RIGHT: True, ALSO_RIGHT: True}
 
 
 def test_teacher_outweighs_the_key(teacher, notebook, solve):
     run = solve(WRONG, RIGHT, question=add_question(notebook, Draft("What is 6 times 7?", "42")))
     assert labels() == {WRONG: False, RIGHT: True}
-    runs.reject_round(teacher, run.rounds.last(), "Right by luck.")
+    reviews.reject_round(teacher, run.rounds.last(), "Right by luck.")
     assert labels() == {WRONG: False, RIGHT: False}
