@@ -33,7 +33,7 @@ def _measure() -> int:
         notebook_id = _fill(client, size)
         pages["first page"].append((client, f"/notebooks/{notebook_id}/"))
         pages["last page"].append((client, f"/notebooks/{notebook_id}/?page={size}"))
-    ratios = []
+    ratios: list[float] = []
     for name, pair in pages.items():
         loads = [[_seconds(*page) for page in pair] for _ in range(_LOADS)]
         small, large = (statistics.median(times) for times in zip(*loads, strict=True))
@@ -62,8 +62,7 @@ def _fill(client: Client, size: int) -> int:
         Run(question_id=version.question_id, version=version, rules={}, marking={}, status="solved", prog=1)
         for version in QuestionVersion.objects.filter(question__notebook=notebook)
     )
-    notebook_id: int = notebook.pk
-    return notebook_id
+    return notebook.pk
 
 
 def _seconds(client: Client, path: str) -> float:
