@@ -70,9 +70,15 @@ def tap_keys(page, *names):
         button(page.locator("#keypad"), name).tap()
 
 
+def tap_once(page, name):
+    """A tap that follows another at once is half of a double tap, which the page ignores."""
+    page.wait_for_timeout(600)
+    button(page, name).tap()
+
+
 def check(page, answer):
     page.get_by_label("Your answer").fill(answer)
-    button(page, "Check").tap()
+    tap_once(page, "Check")
     expect(page.locator(".attempt").last).to_contain_text(answer)
 
 
@@ -124,10 +130,10 @@ def test_hints_solution_and_checked_working_need_no_model(phone, school, model):
     button(phone, "Question").tap()
     check(phone, "9900")
     check(phone, "9901")
-    button(phone, "Show me how").tap()
+    tap_once(phone, "Show me how")
     for number in range(1, 6):
         expect(phone.locator(f"#opened-{number}")).to_be_in_viewport()
-        button(phone, "Next step" if number < 5 else "Show the answer").tap()
+        tap_once(phone, "Next step" if number < 5 else "Show the answer")
     expect(phone.locator("#conclusion")).to_contain_text(KEY)
     model.script("Every crate holds the same number, so we multiply.")
     button(phone, "Ask about step 4").tap()
