@@ -11,7 +11,6 @@ from progressive.program.execution import Value
 class Changes:
     """`dropped` are the old rows from the edit on that the new program does not repeat."""
 
-    kept: int
     new: list[Row]
     dropped: list[Row]
     old_answer: Value | None
@@ -21,10 +20,8 @@ def changes(old: Round, new: Round) -> Changes | None:
     if not (new.edit and old.execution and new.execution):
         return None
     before, after = outline(old.program, old.execution), outline(new.program, new.execution)
-    kept = sum(row.statement.line < new.edit.line for row in before)
     was, now = set(map(_content, before)), set(map(_content, after))
     return Changes(
-        kept,
         [row for row in after if _content(row) not in was],
         [row for row in before if _content(row) not in now],
         old.answer,

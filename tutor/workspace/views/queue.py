@@ -62,14 +62,14 @@ def _context(request: SignedInRequest, notebook: Notebook) -> dict[str, Any]:
     listed = Paginator(order, _A_PAGE).get_page(index // _A_PAGE + 1)
     entries = review.entries(user, list(queue.filter(pk__in=listed.object_list)))
     current = next((entry for entry in entries if entry.question.pk == order[index]), None)
-    working = [entry.run.pk for entry in entries if entry.run and entry.run.state.effect]
-    jobs = jobs_by_subject(topics.RUN_TASK, working)
+    run = current.run if current else None
+    job = jobs_by_subject(topics.RUN_TASK, [run.pk]).get(run.pk) if run and run.state.effect else None
     return {
         "notebook": notebook,
         "page": listed,
         "entries": entries,
         "current": current,
-        "job": current and current.run and jobs.get(current.run.pk),
+        "job": job,
         "previous": order[index - 1] if order[1:] else None,
         "next": order[(index + 1) % len(order)] if order[1:] else None,
         "counts": review.counts(user, notebook),
