@@ -30,7 +30,7 @@ def export_training(
     open_site()
 
     from tutor.finetuning.export import failure_lines
-    from tutor.finetuning.selectors import all_failures
+    from tutor.finetuning.selectors.failures import all_failures
 
     lines = failure_lines(all_failures())
     if out is None:

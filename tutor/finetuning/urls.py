@@ -1,9 +1,9 @@
 from django.urls import path
 
-from tutor.finetuning import views
+from tutor.finetuning.views import queue
 
 urlpatterns = [
-    path("", views.queue, name="failures"),
-    path("download/", views.download, name="download-failures"),
-    path("<int:failure_id>/", views.entry, name="failure"),
+    path("", queue.queue, name="failures"),
+    path("download/", queue.download, name="download-failures"),
+    path("<int:failure_id>/", queue.entry, name="failure"),
 ]

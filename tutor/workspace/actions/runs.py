@@ -18,7 +18,7 @@ from progressive.records import to_json
 from progressive.setups import with_verifier
 from tutor import data_folder
 from tutor.accounts.models import User
-from tutor.finetuning.actions import queue_failures
+from tutor.finetuning.actions.failures import queue_failures
 from tutor.jobs import actions as jobs
 from tutor.jobs.models import Job
 from tutor.workspace import topics

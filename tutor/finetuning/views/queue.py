@@ -4,8 +4,8 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 
 from tutor.accounts.selectors import SignedInRequest
-from tutor.finetuning import selectors
 from tutor.finetuning.export import failure_lines
+from tutor.finetuning.selectors import failures as selectors
 from tutor.workspace.statuses import FAULTS
 
 

@@ -1,0 +1,1 @@
+"""Training examples, and the training of adapters. Importing this package does not import torch."""

@@ -1,0 +1,3 @@
+from tutor.finetuning.models.failure import Failure
+
+__all__ = ["Failure"]
