@@ -111,7 +111,7 @@ def test_review_goes_on_after_an_outage(solve):
 def test_with_a_key_the_modes_shape_the_feedback_alone(solve, provider, mode, traced, first, value):
     state = solve(first, f"This line is fine:\n```js\nconst a = 6;\n```\n{RIGHT}", key="42", feedback=mode)
     assert (state.status, len(provider.requests)) == ("solved", 2)
-    assert "line by line" in last_message(provider)
+    assert "what each of its variables works out" in last_message(provider)
     assert (value in last_message(provider)) == traced
     assert "42" not in last_message(provider)
 
