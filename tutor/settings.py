@@ -35,6 +35,7 @@ INSTALLED_APPS = [
     "tutor.pages",
     "tutor.scores",
     "tutor.solutions",
+    "tutor.usage",
     "tutor.workspace",
 ]
 

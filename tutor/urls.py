@@ -10,6 +10,7 @@ urlpatterns = [
     path("", include("tutor.importing.urls")),
     path("", include("tutor.solutions.urls")),
     path("settings/models/", include("tutor.language_models.urls")),
+    path("settings/usage/", include("tutor.usage.urls")),
     path("failures/", include("tutor.finetuning.urls")),
     path("scores/", include("tutor.scores.urls")),
     path("healthz", views.healthz, name="healthz"),

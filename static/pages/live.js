@@ -13,6 +13,11 @@ export function refresh(topics) {
   }
 }
 
+// A part whose changes no one announces says in `data-every` how many seconds it stays fresh.
+for (const { dataset } of document.querySelectorAll("[data-every]")) {
+  setInterval(() => document.hidden || refresh([dataset.topic]), dataset.every * 1000);
+}
+
 htmx.config.wsReconnectDelay = (retries) => Math.min(250 * 2 ** retries, LONGEST_WAIT_MS);
 
 document.addEventListener("htmx:wsBeforeMessage", (event) => {

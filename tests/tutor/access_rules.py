@@ -24,6 +24,7 @@ _NAMES = {
     """,
     Rule.ADMINISTRATOR: """
         teachers make-reset-link withdraw-invitation model-settings model-status stop-model-test
+        usage usage-figures
     """,
     Rule.OWNER: """
         notebook question-list edit-notebook delete-notebook restore-notebook add-question solve-new

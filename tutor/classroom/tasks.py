@@ -19,6 +19,8 @@ from tutor.language_models import backends
 from tutor.language_models.models import Purpose
 from tutor.language_models.selectors import config_for
 from tutor.pages import live
+from tutor.usage.meter import Charge
+from tutor.usage.models import Activity
 
 logger = logging.getLogger(__name__)
 
@@ -26,11 +28,12 @@ logger = logging.getLogger(__name__)
 class ReplyToMessage:
     def step(self, subject_id: int, listener: Listener) -> Commit:
         writing = Message.objects.filter(pk=subject_id, status=Message.Status.WRITING)
-        message = writing.first()
+        message = writing.select_related("work__item__assignment__classroom").first()
         if message is None:
             return lambda: False
         quiet = Listener(cancel=listener.cancel)
-        backend, info = backends.prepare(config_for(Purpose.TUTORING), quiet)
+        charge = Charge(message.work.item.assignment.classroom.teacher_id, Activity.STUDENTS)
+        backend, info = backends.prepare(config_for(Purpose.TUTORING), quiet, charge)
         outcome = reply_to(message, backend, quiet)
         return lambda: writing.exists() and not messages.show_reply(message, outcome, info.name)
 
@@ -55,7 +58,8 @@ class SolveOwnQuestion:
             return _ending(own, state, disguise)
         quiet = Listener(cancel=listener.cancel)
         generates = state.effect is loop.Effect.GENERATE
-        backend = backends.prepare(config_for(Purpose.SOLVING), quiet)[0] if generates else None
+        charge = Charge(own.classroom.teacher_id, Activity.STUDENTS)
+        backend = backends.prepare(config_for(Purpose.SOLVING), quiet, charge)[0] if generates else None
         event = solver.perform(state, problem, backend, quiet)
         if isinstance(event, loop.Paused):
             raise ModelUnavailable(event.reason)

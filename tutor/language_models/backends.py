@@ -9,12 +9,16 @@ from progressive.backends.config import ModelConfig, open_backend
 from progressive.prompts import solve_messages
 from tutor.language_models import actions, selectors
 from tutor.language_models.models import Purpose
+from tutor.usage.meter import TO_THE_SCHOOL, Charge, metered
+from tutor.usage.models import Activity
 
 _lock = threading.Lock()
 _open: dict[ModelConfig, Backend] = {}
 
 
-def prepare(config: ModelConfig, listener: Listener) -> tuple[Backend, ModelInfo]:
+def prepare(
+    config: ModelConfig, listener: Listener, charge: Charge = TO_THE_SCHOOL
+) -> tuple[Backend, ModelInfo]:
     """A back end that is ready to generate, and the model that it turned out to hold."""
     wanted = {config, *map(selectors.config_for, Purpose)}
     with _lock:
@@ -26,7 +30,7 @@ def prepare(config: ModelConfig, listener: Listener) -> tuple[Backend, ModelInfo
         old_backend.close()
     info = backend.prepare(listener)
     actions.record_model(config, info)
-    return backend, info
+    return metered(backend, info.name, charge), info
 
 
 def warm_up() -> None:
@@ -34,7 +38,7 @@ def warm_up() -> None:
     config = selectors.config_for(Purpose.SOLVING)
     try:
         if not config.uses_server and selectors.model_in_use(Purpose.SOLVING).report.name:
-            backend, _info = prepare(config, Listener())
+            backend, _info = prepare(config, Listener(), Charge(None, Activity.TESTING))
             backend.generate(Request(solve_messages(""), max_tokens=1), Listener())
     except ModelUnavailable:
         # The first run meets the same problem, and shows it to the teacher.

@@ -9,6 +9,7 @@ from progressive.backends.base import Backend, Listener, ModelUnavailable
 from tutor.language_models import backends
 from tutor.language_models.models import Purpose
 from tutor.language_models.selectors import config_for
+from tutor.usage.meter import TO_THE_SCHOOL, Charge
 
 
 class Work(Protocol):
@@ -19,14 +20,14 @@ class Work(Protocol):
     server: str
 
 
-def backend_for(work: Work, listener: Listener, advice: str) -> Backend:
+def backend_for(work: Work, listener: Listener, advice: str, charge: Charge = TO_THE_SCHOOL) -> Backend:
     """The model that it began with, or else the solving model in use. Notes it on the work, unsaved."""
     config = config_for(Purpose.SOLVING)
     server = config.base_url or ("OpenAI" if config.uses_server else "")
     if not work.model or work.server == server:
         if work.model and config.uses_server:
             config = replace(config, name=work.model)
-        backend, info = backends.prepare(config, listener)
+        backend, info = backends.prepare(config, listener, charge)
         if work.model in {"", info.name}:
             work.model, work.engine, work.server = info.name, info.engine, server
             return backend

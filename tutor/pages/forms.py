@@ -1,6 +1,8 @@
 """How forms look, and the fields that several apps share."""
 
+from functools import cache
 from typing import Any
+from zoneinfo import available_timezones
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
@@ -47,3 +49,9 @@ def number_in(query: QueryDict, name: str) -> int:
     """A page number or an id from the address; 0 where there is none."""
     text = query.get(name) or ""
     return int(text) if text.isdecimal() and len(text) < 19 else 0
+
+
+@cache
+def time_zones() -> list[tuple[str, str]]:
+    places = sorted(zone for zone in available_timezones() if "/" in zone)
+    return [(zone, zone.replace("_", " ")) for zone in ["UTC", *places]]

@@ -12,6 +12,7 @@ _SECTIONS = {
     "finetuning": "failures",
     "language_models": "settings",
     "scores": "scores",
+    "usage": "settings",
 }
 
 

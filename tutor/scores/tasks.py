@@ -15,6 +15,8 @@ from tutor.pages import live
 from tutor.scores import counting, topics
 from tutor.scores.comparisons import actions
 from tutor.scores.models import Comparison
+from tutor.usage.meter import Charge
+from tutor.usage.models import Activity
 
 
 class CountRuns:
@@ -40,7 +42,9 @@ class TryNext:
         if question is None:
             return partial(actions.record, comparison, None)
         advice = _("Choose that model again to go on, or cancel this comparison and start a new one.")
-        backend = backend_for(comparison, listener, advice)
+        backend = backend_for(
+            comparison, listener, advice, Charge(comparison.started_by_id, Activity.COMPARING)
+        )
         # What the model writes is not shown: no one reads along with hundreds of trials.
         quiet = Listener(cancel=listener.cancel)
         listener.on_text("")

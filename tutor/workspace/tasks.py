@@ -14,6 +14,8 @@ from tutor.language_models.frozen import backend_for
 from tutor.language_models.models import Purpose
 from tutor.language_models.selectors import config_for
 from tutor.pages import live
+from tutor.usage.meter import Charge
+from tutor.usage.models import Activity
 from tutor.workspace import topics
 from tutor.workspace.actions import batches, explanations, runs
 from tutor.workspace.examples import examples_for
@@ -26,7 +28,9 @@ class AdvanceRun:
         if run.state.effect is None:
             return lambda: False
         advice = _("Press Solve to start a new run.")
-        backend = backend_for(run, listener, advice) if run.state.effect is loop.Effect.GENERATE else None
+        charge = Charge(run.started_by_id, Activity.SOLVING)
+        generates = run.state.effect is loop.Effect.GENERATE
+        backend = backend_for(run, listener, advice, charge) if generates else None
         problem = run.problem
         if backend and (not run.state.rounds or next_edit(run.state)):
             problem = replace(problem, examples=examples_for(run.started_by, run.question))
@@ -69,7 +73,8 @@ class AdvanceBatch:
 class WriteExplanation:
     def step(self, subject_id: int, listener: Listener) -> Commit:
         explanation = Explanation.objects.get(pk=subject_id)
-        backend, info = backends.prepare(config_for(Purpose.TUTORING), listener)
+        charge = Charge(explanation.asked_by_id, Activity.EXPLAINING)
+        backend, info = backends.prepare(config_for(Purpose.TUTORING), listener, charge)
         prompt = tuple(from_json(Message, message) for message in explanation.prompt)
         reply = backend.generate(Request(prompt), listener)
 

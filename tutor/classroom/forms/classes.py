@@ -1,6 +1,3 @@
-from functools import cache
-from zoneinfo import available_timezones
-
 from django import forms
 from django.contrib.auth import password_validation
 from django.http import QueryDict
@@ -11,14 +8,9 @@ from tutor.accounts.passwords import SHORTEST_FOR_STUDENTS
 from tutor.classroom import names
 from tutor.classroom.models import Classroom
 from tutor.classroom.selectors.classes import has_student_called, student_with_password
+from tutor.pages.forms import time_zones
 
 _MOST_DAILY_MESSAGES = 1000
-
-
-@cache
-def _zones() -> list[tuple[str, str]]:
-    places = sorted(zone for zone in available_timezones() if "/" in zone)
-    return [(zone, zone.replace("_", " ")) for zone in ["UTC", *places]]
 
 
 class ClassForm(forms.Form):
@@ -30,7 +22,7 @@ class ClassForm(forms.Form):
         required=False,
     )
     time_zone = forms.ChoiceField(
-        label=_("Time zone"), help_text=_("For due dates, and for when a new day starts."), choices=_zones
+        label=_("Time zone"), help_text=_("For due dates, and for when a new day starts."), choices=time_zones
     )
     daily_messages = forms.IntegerField(
         label=_("Messages to the tutor, for each student each day"),
