@@ -9,6 +9,7 @@ from typing import Protocol
 
 from notebooks_app.drafts import Draft
 from notebooks_app.models import Figure, Image
+from progressive.solutions.script import Basis, Script
 from progressive.solutions.worked import Worked
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -35,12 +36,19 @@ class Space(StrEnum):
 
 @dataclass(frozen=True)
 class Entry:
-    """A question or a part. `solution` is verified, and its answer is the draft's key if that had none."""
+    """A question or a part. `solution` is verified, and its answer is the draft's key if that had none.
+
+    `source` is what the solution was filled in from.
+    """
 
     number: int
     draft: Draft
     solution: Worked | None = None
-    program: str = ""
+    source: tuple[Basis, Script] | None = None
+
+    @property
+    def program(self) -> str:
+        return self.source[0].program if self.source else ""
 
     @property
     def label(self) -> str:

@@ -195,7 +195,7 @@ class Plan:
             self._assignment(statement, node)
         elif callee_of(node).startswith("console."):
             for argument in parts(field(node, "arguments")):
-                for calculation in _calculations_in(argument):
+                for calculation in calculations_in(argument):
                     self._called_at_once(calculation)
                     self._computed(statement, calculation, "Result")
         elif name := self._changed_by(node):
@@ -284,11 +284,11 @@ class Plan:
                 self._keep_expression(branch, is_last)
 
 
-def _calculations_in(logged: Node) -> list[Node]:
+def calculations_in(logged: Node) -> list[Node]:
     """What a logged value works out, apart from the words around it."""
     node = bare(logged)
     if node.type in ("template_string", "template_substitution") or _joins_text(node):
-        return [calculation for part in parts(node) for calculation in _calculations_in(part)]
+        return [calculation for part in parts(node) for calculation in calculations_in(part)]
     is_calculation = node.type in ("binary_expression", "call_expression", "ternary_expression")
     return [node] if is_calculation else []
 

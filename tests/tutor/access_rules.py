@@ -41,7 +41,7 @@ _NAMES = {
         delete-comparison
 
         solution save-solution write-solution publish-solution withdraw-solution solution-history
-        restore-solution variants variant-samples
+        restore-solution solution-workbook variants variant-samples
 
         class download-class edit-class archive-class restore-class show-code renew-code set-joining
         class-students slips roster import-roster class-inbox transcripts class-own-questions

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from notebooks_app.models import Notebook
     from tutor.accounts.models import User
 
-_FORMATS = "docx, moodle, xlsx, csv, jupyter or archive; or worksheet, key or solutions, as HTML to print"
+_FORMATS = (
+    "docx, moodle, xlsx, csv, workbook, jupyter or archive; or worksheet, key or solutions, as HTML to print"
+)
 _MOST_LISTED = 20
 
 

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from notebooks_app.formats.handout import Handout
 from notebooks_app.formats.jupyter import write_jupyter
 from notebooks_app.formats.moodle.write import write_moodle
+from notebooks_app.formats.sheets.workbook import write_workbook
 from notebooks_app.formats.sheets.write import write_csv, write_xlsx
 from notebooks_app.formats.tables import CSV_TYPE, XLSX_TYPE
 from notebooks_app.formats.word.write import write_docx
@@ -54,6 +55,14 @@ FORMATS = {
         write_csv,
         _("The same table as plain text, for other programs."),
         _("Leaves out images and checks. Excel would turn its 3/4 into a date: give it the .xlsx."),
+    ),
+    "workbook": Format(
+        _("Live spreadsheet"),
+        ".xlsx",
+        XLSX_TYPE,
+        write_workbook,
+        _("A sheet for each solution, with the givens as cells to change and each step as a live formula."),
+        _("Leaves out, and lists, solutions with algebra or loops and those written by hand."),
     ),
     "jupyter": Format(
         _("Jupyter notebook"),

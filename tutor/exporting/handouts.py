@@ -34,4 +34,4 @@ def _entry(number: int, question: Question) -> Entry:
     draft, version = Draft.of(question), verified_version(question)
     if version is None:
         return Entry(number, draft)
-    return Entry(number, replace(draft, key=version.key), version.worked, version.program)
+    return Entry(number, replace(draft, key=version.key), version.worked, (version.basis, version.script))

@@ -8,6 +8,7 @@ solution = [
     path("by-hand/", editor.write_by_hand, name="write-solution"),
     path("publish/", editor.publish, name="publish-solution"),
     path("withdraw/", editor.withdraw, name="withdraw-solution"),
+    path("workbook/", editor.workbook, name="solution-workbook"),
     path("history/", history.page, name="solution-history"),
     path("history/<int:number>/restore/", history.restore, name="restore-solution"),
     path("variants/", variants.page, name="variants"),

@@ -3,14 +3,17 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from notebooks_app.actions import solutions as actions
+from notebooks_app.formats.sheets.workbook import write_solution
+from notebooks_app.formats.tables import XLSX_TYPE
 from notebooks_app.models import Question
 from notebooks_app.refusal import Refusal
 from notebooks_app.solutions.selectors import solution_of
 from progressive.solutions.checks import errors_in, warnings_in
 from tutor.accounts.selectors import SignedInRequest
+from tutor.pages.downloads import download
 from tutor.pages.forms import cleaned
 from tutor.solutions import selectors
 from tutor.solutions.forms import PublishForm, WordingForm, as_typed
@@ -65,6 +68,19 @@ def withdraw(request: SignedInRequest, question_id: int) -> HttpResponse:
     actions.withdraw(get_object_or_404(selectors.questions(request.user), pk=question_id))
     messages.info(request, _("Withdrawn. Students do not get this solution until you publish it again."))
     return redirect("solution", question_id)
+
+
+@require_safe
+def workbook(request: SignedInRequest, question_id: int) -> HttpResponse:
+    """The draft as a spreadsheet of live formulas."""
+    question = get_object_or_404(selectors.questions(request.user), pk=question_id)
+    try:
+        if (solution := solution_of(question)) is None:
+            raise Refusal(_("This question has no worked solution yet. Solve it and approve the run first."))
+        return download(write_solution(solution.basis, solution.script), str(question), ".xlsx", XLSX_TYPE)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        return redirect("solution", question_id)
 
 
 def _context(request: SignedInRequest, question: Question) -> dict[str, object]:
