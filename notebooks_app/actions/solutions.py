@@ -17,7 +17,7 @@ from notebooks_app.solutions.signals import publication_changed, solution_change
 from progressive.limits import SOLUTION_HINTS, SOLUTION_STEPS, SOLUTION_TEXT_CHARS
 from progressive.program.execution import Execution, Value
 from progressive.records import to_json
-from progressive.solutions.checks import errors_in, refused_by_key
+from progressive.solutions.checks import doubts_in, errors_in
 from progressive.solutions.drafting import draft
 from progressive.solutions.script import Basis, Script, ScriptStep
 from progressive.solutions.variants import VariantSettings
@@ -114,13 +114,13 @@ def restore(user: Signer, question: Question, version: SolutionVersion) -> Worke
 def publish(user: Signer, question: Question, *, seen_revision: int | None = None) -> SolutionVersion:
     """Sign the draft as a new version, unless it is the one in force already.
 
-    One whose answer the key refuses is published only by a teacher who has seen it, and so its warning.
+    One whose answer is typed in, or refused by the key, is published only by a teacher who has seen it.
     """
     # The checks may wait for a worker, so they come before the lock, and the revision ties the two together.
     checked = WorkedSolution.objects.filter(question=question).select_related("question_version").first()
     errors = errors_in(checked.script, checked.basis) if checked else []
     if checked and seen_revision is None:
-        errors += refused_by_key(checked.basis)
+        errors += doubts_in(checked.basis)
     with transaction.atomic():
         solution = _existing(question)
         if solution.question_version.number != question.version:

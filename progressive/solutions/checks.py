@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from progressive.calculations import false_calculations, states_answer
 from progressive.marking import Verdict, mark
+from progressive.program.execution import FindingKind
 from progressive.solutions.drafting.units import number_key
 from progressive.solutions.filling import as_written, fill, key_of
 from progressive.solutions.numerals import Numeral, decimal_text, number_of, numerals_in, values_in
@@ -92,7 +93,7 @@ def warnings_in(script: Script, basis: Basis) -> list[Problem]:
             for numeral in _quantities(script.conclusion, basis)
             if numeral.value not in known and number_of(basis.answer) is not None
         ]
-    return [*problems, *_typed_into_steps(script, basis), *refused_by_key(basis)]
+    return [*problems, *_typed_into_steps(script, basis), *doubts_in(basis)]
 
 
 def _typed_into_steps(script: Script, basis: Basis) -> Iterator[Problem]:
@@ -107,7 +108,17 @@ def _typed_into_steps(script: Script, basis: Basis) -> Iterator[Problem]:
             yield Problem(Place("steps", number), message, decimal_text(size), blocks=False)
 
 
-def refused_by_key(basis: Basis) -> Iterator[Problem]:
+def doubts_in(basis: Basis) -> list[Problem]:
+    """The warnings that a teacher must have seen before the solution is published."""
+    findings = basis.execution.findings if basis.execution else ()
+    typed = [each.message for each in findings if each.kind is FindingKind.TYPED_RESULT]
+    return [
+        *(Problem(Place("conclusion"), message, blocks=False) for message in typed),
+        *_refused_by_key(basis),
+    ]
+
+
+def _refused_by_key(basis: Basis) -> Iterator[Problem]:
     """A teacher can approve an answer that the key left to them, such as 10/3 for 3.33."""
     key, answer = number_key(basis), number_of(basis.answer)
     if not basis.key.strip() or answer is None or (key and key.value == answer):

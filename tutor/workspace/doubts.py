@@ -23,7 +23,7 @@ class Doubt(models.IntegerChoices):
     DISAGREES = 90, _("Disagrees with the key")
 
 
-def doubt_of(state: State, *, has_figures: bool = False) -> Doubt:
+def doubt_of(state: State, *, has_figures: bool) -> Doubt:
     round = round_to_review(state)
     if round is None:
         return Doubt.WORKING

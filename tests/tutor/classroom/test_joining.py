@@ -38,7 +38,9 @@ def test_code_is_read_in_any_case_and_spacing(classroom):
 def test_namesake_is_asked_first_and_then_told_apart(client, classroom, ana, assignment):
     assert "If that is you, sign in" in join(classroom, "ana silva").text
     assert classroom.memberships.count() == 1
-    assert "ana.silva2" in join(classroom, "Ana Silva", namesake="on").text
+    for _press in range(2):
+        assert "ana.silva2" in join(classroom, "Ana Silva", namesake="on").text
+    assert classroom.memberships.count() == 2
     grid = client.get(f"/assignments/{assignment.pk}/").text
     assert "Ana Silva (ana.silva)" in grid
     assert "Ana Silva (ana.silva2)" in grid

@@ -14,6 +14,7 @@ from notebooks_app.actions.questions import add_question, edit_question
 from notebooks_app.actions.solutions import withdraw
 from notebooks_app.drafts import Draft
 from progressive.marking import Form, MarkingSettings
+from tests.authoring import published
 from tests.tutor.exporting.sample import STEM, triangle
 from tutor.exporting.files import SUFFIXES
 
@@ -82,6 +83,7 @@ def test_odd_text_breaks_no_format(teacher, export):
     text += "\n\n---\n\n> - a\n\n```\nb\n```\n\n|a|\n|-|"
     add_question(notebook, Draft(text, "\x01(((", part="%\x02", tags=("\x03",)))
     add_question(notebook, Draft("- \n- \n\n[link](https://example.org)", "1" * 1000))
+    published(teacher, add_question(notebook, Draft(text)), "// \x01<b>\nconst answer = 1 + 1;")
     for name in SUFFIXES:
         assert export(notebook, name)
 

@@ -48,3 +48,10 @@ def test_an_answer_that_the_key_refuses_is_published_only_after_its_warning_is_s
     [(_question, reason)] = publish_all(teacher, notebook).refused
     assert "would not accept" in reason
     assert publish(teacher, question, seen_revision=solution.revision).number == 1
+
+
+def test_publish_all_leaves_a_typed_in_answer_to_be_read_first(teacher, notebook, question, solve, press):
+    press(f"/rounds/{solve('const answer = 42;').rounds.get().pk}/approve/")
+    [(question, reason)] = publish_all(teacher, notebook).refused
+    assert "typed in and not worked out" in reason
+    assert publish(teacher, question, seen_revision=question.solution.revision).number == 1

@@ -37,14 +37,13 @@ def join_class(classroom: Classroom, student: User) -> None:
     _announce(classroom.memberships.create(student=student))
 
 
-def sign_up(classroom: Classroom, name: str, password: str, *, namesake: bool = False) -> User:
+def sign_up(classroom: Classroom, name: str, password: str) -> User:
     """The same name and password again are the same student, who pressed twice or scanned the code again."""
     student = User(name=name, is_student=True)
     student.set_password(password)
     with transaction.atomic():
         classroom = Classroom.objects.select_for_update().get(pk=classroom.pk)
-        if not namesake:
-            student = student_with_password(classroom, name, password) or student
+        student = student_with_password(classroom, name, password) or student
         join_class(classroom, student)
     return student
 

@@ -19,6 +19,7 @@ from tutor.classroom.models import Assignment
 from tutor.classroom.selectors import assignments as selectors
 from tutor.classroom.selectors.classes import classes
 from tutor.classroom.views.frame import PAGE_SIZE, class_page
+from tutor.pages.responses import done
 
 
 def add(request: SignedInRequest) -> HttpResponse:
@@ -73,13 +74,13 @@ def pick(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def open_solutions(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     actions.open_solutions(_own(request, assignment_id))
-    return HttpResponse(status=204)
+    return done()
 
 
 @require_POST
 def close_solutions(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     actions.close_solutions(_own(request, assignment_id))
-    return HttpResponse(status=204)
+    return done()
 
 
 @require_POST

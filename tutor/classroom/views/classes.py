@@ -13,6 +13,7 @@ from tutor.classroom.models import Classroom
 from tutor.classroom.selectors import classes as selectors
 from tutor.classroom.selectors import inbox
 from tutor.classroom.views.frame import class_page, own_class, page_of
+from tutor.pages.responses import done
 
 
 def index(request: SignedInRequest) -> HttpResponse:
@@ -76,10 +77,10 @@ def show_code(request: SignedInRequest, class_id: int) -> HttpResponse:
 @require_POST
 def renew_code(request: SignedInRequest, class_id: int) -> HttpResponse:
     actions.renew_join_code(own_class(request, class_id))
-    return HttpResponse(status=204)
+    return done()
 
 
 @require_POST
 def set_joining(request: SignedInRequest, class_id: int) -> HttpResponse:
     actions.edit_class(own_class(request, class_id), open_to_join=request.POST.get("open") == "yes")
-    return HttpResponse(status=204)
+    return done()

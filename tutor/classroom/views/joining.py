@@ -32,7 +32,7 @@ def join(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "classroom/join.html", {"classroom": classroom, "form": form})
     given = form.cleaned_data
-    login(request, sign_up(classroom, given["name"], given["password"], namesake="namesake" in given))
+    login(request, sign_up(classroom, given["name"], given["password"]))
     return redirect("joined")
 
 

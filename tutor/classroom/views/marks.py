@@ -17,6 +17,7 @@ from tutor.classroom.selectors import assignments, inbox
 from tutor.classroom.selectors.classes import student_labels
 from tutor.classroom.views.frame import class_page, own_class
 from tutor.pages.forms import cleaned
+from tutor.pages.responses import done
 
 # Each goes as it is dealt with, and the next takes its place.
 _AT_A_TIME = 30
@@ -48,13 +49,13 @@ def waiting_count(request: SignedInRequest) -> HttpResponse:
 def override(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     attempt = get_object_or_404(inbox.attempts(request.user), pk=attempt_id)
     actions.override_mark(attempt, **cleaned(OverrideForm(request.POST)))
-    return HttpResponse(status=204)
+    return done()
 
 
 @require_POST
 def accept_value(request: SignedInRequest, item_id: int) -> HttpResponse:
     actions.accept_value(_item(request, item_id), request.POST.get("value", ""))
-    return HttpResponse(status=204)
+    return done()
 
 
 @require_POST
@@ -68,13 +69,13 @@ def correct_key(request: SignedInRequest, item_id: int) -> HttpResponse:
 @require_POST
 def mark_again(request: SignedInRequest, item_id: int) -> HttpResponse:
     actions.mark_again(_item(request, item_id), earlier_wordings="earlier" in request.POST)
-    return HttpResponse(status=204)
+    return done()
 
 
 @require_POST
 def resolve_report(request: SignedInRequest, report_id: int) -> HttpResponse:
     actions.resolve_report(get_object_or_404(inbox.reports(request.user), pk=report_id))
-    return HttpResponse(status=204)
+    return done()
 
 
 def _item(request: SignedInRequest, item_id: int) -> AssignedQuestion:

@@ -85,7 +85,8 @@ class Store:
             # Going on with the run would load whatever that folder holds on this computer.
             record.rules = replace(record.rules, ranker=Rules().ranker, verifier="")
         state = record.state
-        run = self._row(Run, record, question=version.question, version=version, doubt=doubt_of(state))
+        doubt = doubt_of(state, has_figures=bool(version.figures))
+        run = self._row(Run, record, question=version.question, version=version, doubt=doubt)
         run.started_by_id = self._person(record.started_by)
         if run.scored:
             run.prog, run.vprog = score.prog(state), score.vprog(state)

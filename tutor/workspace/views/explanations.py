@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 from notebooks_app import selectors as notebooks
 from tutor.accounts.selectors import SignedInRequest
 from tutor.pages.forms import cleaned
+from tutor.pages.responses import done
 from tutor.workspace import selectors
 from tutor.workspace.actions import explanations
 from tutor.workspace.forms import MessageForm
@@ -16,14 +17,14 @@ from tutor.workspace.forms import MessageForm
 def explain_question(request: SignedInRequest, question_id: int) -> HttpResponse:
     question = get_object_or_404(notebooks.questions(request.user), pk=question_id)
     explanations.explain_question(request.user, question)
-    return HttpResponse(status=204)
+    return done()
 
 
 @require_POST
 def explain_formula(request: SignedInRequest, question_id: int) -> HttpResponse:
     question = get_object_or_404(notebooks.questions(request.user), pk=question_id)
     explanations.explain_formula(request.user, question, cleaned(MessageForm(request.POST))["message"])
-    return HttpResponse(status=204)
+    return done()
 
 
 @require_POST
@@ -31,23 +32,23 @@ def explain_step(request: SignedInRequest, round_id: int, number: int) -> HttpRe
     explanations.explain_step(
         request.user, get_object_or_404(selectors.rounds(request.user), pk=round_id), number
     )
-    return HttpResponse(status=204)
+    return done()
 
 
 @require_POST
 def ask(request: SignedInRequest, question_id: int) -> HttpResponse:
     question = get_object_or_404(notebooks.questions(request.user), pk=question_id)
     explanations.ask_follow_up(request.user, question, cleaned(MessageForm(request.POST))["message"])
-    return HttpResponse(status=204)
+    return done()
 
 
 @require_POST
 def stop(request: SignedInRequest, explanation_id: int) -> HttpResponse:
     explanations.stop_explanation(get_object_or_404(selectors.explanations(request.user), pk=explanation_id))
-    return HttpResponse(status=204)
+    return done()
 
 
 @require_POST
 def retry(request: SignedInRequest, explanation_id: int) -> HttpResponse:
     explanations.retry_explanation(get_object_or_404(selectors.explanations(request.user), pk=explanation_id))
-    return HttpResponse(status=204)
+    return done()

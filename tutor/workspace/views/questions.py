@@ -19,6 +19,7 @@ from progressive.marking import mark, read_answer
 from tutor.accounts.selectors import SignedInRequest
 from tutor.pages.forms import cleaned
 from tutor.pages.images import image_response
+from tutor.pages.responses import done
 from tutor.workspace import topics
 from tutor.workspace.figure_forms import FigureFields
 from tutor.workspace.forms import MoveForm, QuestionForm
@@ -100,7 +101,7 @@ def move(request: SignedInRequest, question_id: int) -> HttpResponse:
     if target:
         actions.move_question(question, target)
         topics.announce_question(question)
-    return HttpResponse(status=204)
+    return done()
 
 
 @require_POST

@@ -3,7 +3,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
+from django_htmx.http import HttpResponseClientRedirect
 
 from progressive.marking import Mark, MarkingSettings, Reading, read_answer
 from tutor.accounts.roles import for_students
@@ -14,6 +14,7 @@ from tutor.classroom.selectors.study import access
 from tutor.classroom.study.forms import AnswerForm, ProofForm, ReportForm
 from tutor.classroom.views.study.pages import current_work
 from tutor.pages.forms import cleaned
+from tutor.pages.responses import done
 
 
 @for_students
@@ -38,22 +39,22 @@ def answer(request: SignedInRequest, work_id: int) -> HttpResponse:
         context = {"typed": given["text"], "reading": reading, "free": True}
         return render(request, "classroom/study/reading.html", context, status=422)
     if result is None:
-        return _told(_("You have given that answer already, so it does not count as another try."))
-    return HttpResponse(status=204)
+        return done(_("You have given that answer already, so it does not count as another try."))
+    return done()
 
 
 @for_students
 @require_POST
 def open_hint(request: SignedInRequest, work_id: int, number: int) -> HttpResponse:
     works.open_hint(current_work(request, work_id), number)
-    return HttpResponse(status=204)
+    return done()
 
 
 @for_students
 @require_POST
 def open_step(request: SignedInRequest, work_id: int, number: int) -> HttpResponse:
     works.open_step(current_work(request, work_id), number)
-    return HttpResponse(status=204)
+    return done()
 
 
 @for_students
@@ -79,8 +80,4 @@ def report_reply(request: SignedInRequest, message_id: int) -> HttpResponse:
 
 
 def _thanks() -> HttpResponse:
-    return _told(_("Thank you. Your teacher will see that."))
-
-
-def _told(text: str) -> HttpResponse:
-    return trigger_client_event(HttpResponse(status=204), "toast", {"text": text})
+    return done(_("Thank you. Your teacher will see that."))

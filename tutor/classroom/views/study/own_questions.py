@@ -17,6 +17,7 @@ from tutor.classroom.selectors.study.chat import allowance_of
 from tutor.classroom.study.forms import OwnQuestionForm
 from tutor.classroom.views.study.pages import gone
 from tutor.pages.forms import cleaned
+from tutor.pages.responses import done
 
 _A_PAGE = 10
 
@@ -41,14 +42,14 @@ def asked(request: SignedInRequest, classroom_id: int) -> HttpResponse:
 def ask(request: SignedInRequest, classroom_id: int) -> HttpResponse:
     classroom = get_object_or_404(_allowing(request), pk=classroom_id)
     actions.ask_own_question(request.user, classroom, cleaned(OwnQuestionForm(request.POST))["text"])
-    return HttpResponse(status=204)
+    return done()
 
 
 @for_students
 @require_POST
 def ask_again(request: SignedInRequest, own_question_id: int) -> HttpResponse:
     actions.ask_again(get_object_or_404(access.own_questions(request.user), pk=own_question_id))
-    return HttpResponse(status=204)
+    return done()
 
 
 def _allowing(request: SignedInRequest) -> QuerySet[Classroom]:
