@@ -66,6 +66,7 @@ class FindingKind(StrEnum):
     RECOMPUTED_DIFFERENTLY = "recomputed_differently"
     CARET_AS_POWER = "caret_as_power"
     FAILED_CHECK = "failed_check"
+    IGNORES_TABLE = "ignores_table"
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,7 @@ class Finding:
             FindingKind.MISCOPIED_NUMBER,
             FindingKind.CARET_AS_POWER,
             FindingKind.FAILED_CHECK,
+            FindingKind.IGNORES_TABLE,
         )
 
     @property

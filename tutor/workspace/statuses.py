@@ -51,6 +51,7 @@ FAULTS = {
     FindingKind.MISCOPIED_NUMBER: _("A number was copied wrongly"),
     FindingKind.CARET_AS_POWER: _("A power was written wrongly"),
     FindingKind.FAILED_CHECK: _("The answer failed one of your checks"),
+    FindingKind.IGNORES_TABLE: _("The result did not depend on the table"),
     REVISED: _("The model revised its program"),
     REJECTED: _("The answer was rejected"),
 }
