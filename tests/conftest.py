@@ -6,6 +6,41 @@ import pytest
 from tests.provider import Provider
 from tests.server import Installation
 
+QUERY_FIXTURES = {"db", "transactional_db"}
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--postgresql", action="store_true", help="Run only the tests that use the database, on PostgreSQL."
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--postgresql"):
+        others = [item for item in items if not _uses_the_database(item)]
+        config.hook.pytest_deselected(items=others)
+        items[:] = filter(_uses_the_database, items)
+
+
+def _uses_the_database(item):
+    return bool(QUERY_FIXTURES & {*item.fixturenames} or item.get_closest_marker("django_db"))
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix, request):
+    if request.config.getoption("--postgresql"):
+        from django.conf import settings
+        from django.db import connections
+
+        from tutor import deployment
+
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("DATABASE_URL", request.getfixturevalue("postgresql").url())
+            database = deployment.database(settings.DATA_DIR)
+        settings.DATABASES["default"] = database
+        connections.configure_settings(settings.DATABASES)
+        connections["default"] = connections.create_connection("default")
+
 
 @pytest.fixture(scope="session")
 def missing():
@@ -28,6 +63,27 @@ def require_program(missing):
         return missing(f"This test needs {names[0]}, which is not on the PATH.")
 
     return find
+
+
+@pytest.fixture(scope="session")
+def postgresql(missing):
+    """`postgresql.new_database()` is a DATABASE_URL."""
+    from tests.services import servers
+
+    if not servers.postgresql_folder():
+        missing("This test needs PostgreSQL's server, which is not installed.")
+    with servers.PostgreSQL() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def redis(require_program):
+    """`redis.url` is a REDIS_URL."""
+    from tests.services import servers
+
+    require_program("redis-server")
+    with servers.Redis() as server:
+        yield server
 
 
 @pytest.fixture

@@ -7,7 +7,10 @@ import tempfile
 
 os.environ["PROGTUTOR_DATA"] = tempfile.mkdtemp(prefix="progtutor-tests-")
 atexit.register(shutil.rmtree, os.environ["PROGTUTOR_DATA"], ignore_errors=True)
-for variable in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "PROGTUTOR_MODEL", "DATABASE_URL", "REDIS_URL"):
+for variable in (
+    *("OPENAI_API_KEY", "OPENAI_BASE_URL", "PROGTUTOR_MODEL", "DATABASE_URL", "REDIS_URL"),
+    *("PROGTUTOR_URL", "PROGTUTOR_SECRET_KEY", "PROGTUTOR_PROXIES", "PROGTUTOR_LEASE_SECONDS"),
+):
     os.environ.pop(variable, None)
 
 from tutor.settings import *  # noqa: E402, F403

@@ -4,17 +4,28 @@ import warnings
 from importlib.metadata import distribution
 from pathlib import Path
 
-from tutor import data_folder
+from tutor import data_folder, deployment
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 DATA_DIR = data_folder.location()
 
-SECRET_KEY = data_folder.secret_key(DATA_DIR)
+SECRET_KEY = deployment.secret_key() or data_folder.secret_key(DATA_DIR)
 DEBUG = False
-# `progtutor serve --host` widens this.
+# `progtutor serve --host` widens this, unless the site has a public address.
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+
+PUBLIC_URL = deployment.public_url()
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(deployment.host_of(PUBLIC_URL))
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+if PUBLIC_URL.startswith("https:"):
+    # uvicorn reads the scheme and the client's address from the proxies that PROGTUTOR_PROXIES names.
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -56,7 +67,12 @@ MIDDLEWARE = [
 
 ROOT_URLCONF = "tutor.urls"
 ASGI_APPLICATION = "tutor.asgi.application"
-CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+
+# With Redis, Celery workers do the jobs. Without it, threads of `serve` do, and its memory holds the rest.
+REDIS_URL = deployment.redis_url()
+CHANNEL_LAYERS = {"default": deployment.channel_layer(REDIS_URL)}
+CACHES = {"default": deployment.cache(REDIS_URL)}
+LEASE_SECONDS = deployment.seconds("PROGTUTOR_LEASE_SECONDS", 10)
 
 TEMPLATES = [
     {
@@ -77,18 +93,7 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "tutor.pages.forms.Renderer"
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "progtutor.sqlite3",
-        # SQLite ignores select_for_update, so each transaction takes the write lock as it begins.
-        "OPTIONS": {
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON",
-        },
-    }
-}
+DATABASES = {"default": deployment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.User"

@@ -30,7 +30,7 @@ def serve(
     from progressive.sandbox import shared_sandbox
     from tutor.accounts.actions import invite_first_administrator
     from tutor.asgi import application
-    from tutor.jobs.worker import WorkerThreads
+    from tutor.jobs.threads import WorkerThreads
     from tutor.language_models import backends
 
     address, port = listener.getsockname()[:2]

@@ -5,7 +5,8 @@ import threading
 import time
 from typing import Any, Self
 
-from django.db import DatabaseError, connection
+from django.conf import settings
+from django.db import Error, connection
 from django.template.loader import render_to_string
 
 from progressive.backends.base import Listener, Progress
@@ -16,7 +17,6 @@ from tutor.pages import live
 
 logger = logging.getLogger(__name__)
 _BEAT_SECONDS = 0.15
-_RENEW_SECONDS = 2.0
 NO_PROGRESS: dict[str, Any] = {"text": "", "activity": "", "fraction": None}
 
 
@@ -52,7 +52,7 @@ class Heartbeat:
         while not self._done.wait(_BEAT_SECONDS):
             progress = self._progress
             try:
-                if progress != published or time.monotonic() - renewed > _RENEW_SECONDS:
+                if progress != published or time.monotonic() - renewed > settings.LEASE_SECONDS / 5:
                     holding = actions.renew(self._job, **progress)
                     renewed = time.monotonic()
                 else:
@@ -63,8 +63,9 @@ class Heartbeat:
                 if progress != published:
                     self._publish(progress)
                     published = progress
-            except DatabaseError:
-                logger.warning("Could not renew the lease on %s", self._job, exc_info=True)
+            except Error as error:
+                logger.warning("Could not renew the lease on %s: %s", self._job, type(error).__name__)
+                connection.close()
         connection.close()
 
     def _publish(self, progress: dict[str, Any]) -> None:

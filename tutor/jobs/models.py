@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from progressive.reasoning import without_reasoning
+from tutor.jobs.queues import Queue
 
 
 class Job(models.Model):
@@ -13,7 +14,15 @@ class Job(models.Model):
     class Priority(models.IntegerChoices):
         CHAT = 0
         BATCH = 10
+        UPKEEP = 15
         TRAINING = 20
+
+    QUEUES = {
+        Priority.CHAT: Queue.CHAT,
+        Priority.BATCH: Queue.BATCH,
+        Priority.UPKEEP: Queue.BATCH,
+        Priority.TRAINING: Queue.TRAINING,
+    }
 
     task = models.CharField(max_length=50)
     subject_id = models.BigIntegerField()
@@ -36,5 +45,23 @@ class Job(models.Model):
         return f"{self.task}-{self.subject_id}"
 
     @property
+    def queue(self) -> Queue:
+        return self.QUEUES[self.Priority(self.priority)]
+
+    @property
     def visible_text(self) -> str:
         return without_reasoning(self.text)
+
+
+class Worker(models.Model):
+    """A `progtutor worker` process on one of its queues. It renews `seen` for as long as it runs."""
+
+    name = models.CharField(max_length=300)
+    queue = models.CharField(max_length=20)
+    seen = models.DateTimeField()
+
+    class Meta:
+        ordering = ["name", "queue"]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,12 +1,9 @@
 """Does jobs, a step at a time. A crash may repeat a step, but never loses or doubles its result."""
 
 import logging
-import threading
-import time
 from functools import partial
-from typing import Self
 
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 from django.utils.translation import gettext as _
 
 from progressive.backends.base import Cancelled, Listener, ModelUnavailable
@@ -17,8 +14,6 @@ from tutor.jobs.registry import TASKS, Commit
 
 logger = logging.getLogger(__name__)
 _MOST_CLAIMS = 5
-_SWEEP_SECONDS = 2.0
-_SHUTDOWN_SECONDS = 3.0
 
 
 def work(job: Job, watcher: Listener) -> None:
@@ -30,6 +25,9 @@ def work(job: Job, watcher: Listener) -> None:
         except Cancelled:
             actions.release(job)
             return
+        if connection.connection and not connection.is_usable():
+            # The database restarted while the model was writing. The result need not be lost.
+            connection.close()
         with transaction.atomic():
             more = actions.renew(job, claims=1, **NO_PROGRESS) and commit()
             if not more:
@@ -42,7 +40,8 @@ def _step(job: Job, watcher: Listener) -> Commit:
     try:
         with Heartbeat(job, watcher) as heartbeat:
             return TASKS[job.task].step(job.subject_id, heartbeat.listener)
-    except Cancelled:
+    except (Cancelled, OperationalError):
+        # A database that is away is no fault of the job's: its lease runs out, and it is tried again.
         raise
     except ModelUnavailable as outage:
         return partial(_give_up, job, str(outage))
@@ -57,39 +56,3 @@ def _step(job: Job, watcher: Listener) -> Commit:
 def _give_up(job: Job, reason: str) -> bool:
     TASKS[job.task].give_up(job.subject_id, reason)
     return False
-
-
-class WorkerThreads:
-    """The workers of the `serve` process. They mostly wait on a model, so there are more than cores."""
-
-    def __init__(self, count: int = 8) -> None:
-        self._watcher = Listener()
-        self._threads = [
-            threading.Thread(target=self._run, name=f"worker-{n}", daemon=True) for n in range(count)
-        ]
-
-    def __enter__(self) -> Self:
-        for thread in self._threads:
-            thread.start()
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self._watcher.cancel.set()
-        actions.wake_up.release(len(self._threads))
-        deadline = time.monotonic() + _SHUTDOWN_SECONDS
-        for thread in self._threads:
-            thread.join(max(0.0, deadline - time.monotonic()))
-
-    def _run(self) -> None:
-        while not self._watcher.cancel.is_set():
-            try:
-                if job := actions.claim():
-                    work(job, self._watcher)
-                    continue
-            except Exception:
-                # The job's lease runs out, and it is tried again.
-                logger.exception("A worker could not record its work")
-                connection.close()
-            # Waking by the clock as well finds the jobs of workers that died.
-            actions.wake_up.acquire(timeout=_SWEEP_SECONDS)
-        connection.close()

@@ -37,8 +37,7 @@ def recount(run: Run) -> None:
 @transaction.atomic
 def count_later(notebook_ids: Iterable[int]) -> None:
     for notebook_id in notebook_ids:
-        # Nobody waits for it, so it goes last.
-        jobs.enqueue(topics.COUNTING_TASK, notebook_id, max(Job.Priority))
+        jobs.enqueue(topics.COUNTING_TASK, notebook_id, Job.Priority.UPKEEP)
 
 
 def follow_key(question: Question) -> None:

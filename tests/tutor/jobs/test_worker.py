@@ -3,13 +3,15 @@ import threading
 import pytest
 from django.utils import timezone
 
-from progressive.backends.base import Listener
+from progressive.backends.base import Cancelled, Listener
 from progressive.loop import Rules
 from tests.provider import Stall
 from tests.server import fence, wait_until
 from tutor.jobs import actions
 from tutor.jobs.models import Job
-from tutor.jobs.worker import WorkerThreads, work
+from tutor.jobs.registry import TASKS
+from tutor.jobs.threads import WorkerThreads
+from tutor.jobs.worker import work
 from tutor.workspace.actions import runs
 from tutor.workspace.models import Run
 
@@ -67,7 +69,7 @@ def test_unexpected_error_pauses_the_run(run, do_jobs, caplog):
 
 def test_stop_hangs_up_on_the_model_and_keeps_no_round(run, model):
     model.script(Stall("```js\nconst half = 1;"), RIGHT)
-    with WorkerThreads(1):
+    with WorkerThreads():
         wait_until(lambda: "half" in Job.objects.get().text)
         runs.stop_run(run)
         assert model.hung_up.wait(30)
@@ -78,15 +80,36 @@ def test_stop_hangs_up_on_the_model_and_keeps_no_round(run, model):
 
 def test_shutdown_hands_the_job_back(run, model):
     model.script(Stall("thinking"))
-    with WorkerThreads(1):
+    with WorkerThreads():
         wait_until(lambda: model.requests)
-    wait_until(lambda: not any(thread.name == "worker-0" for thread in threading.enumerate()))
+    wait_until(lambda: not any(thread.name == "worker-chat" for thread in threading.enumerate()))
     assert Job.objects.get().lease is None
 
 
 def test_lease_is_renewed_while_the_model_is_silent(run, model):
     model.script(Stall())
-    with WorkerThreads(1):
+    with WorkerThreads():
         wait_until(lambda: model.requests)
         first = Job.objects.get().lease_ends
         assert wait_until(lambda: Job.objects.get().lease_ends > first)
+
+
+class Endless:
+    def step(self, subject_id, listener):
+        listener.cancel.wait()
+        raise Cancelled
+
+
+def test_full_queues_of_training_and_batch_work_hold_up_no_chat(
+    teacher, question, model, do_jobs, monkeypatch
+):
+    monkeypatch.setitem(TASKS, "endless", Endless())
+    for subject in range(10):
+        actions.enqueue("endless", subject, Job.Priority.TRAINING if subject < 2 else Job.Priority.BATCH)
+    model.script(RIGHT)
+    with WorkerThreads():
+        busy = Job.objects.filter(task="endless").exclude(lease=None)
+        wait_until(lambda: busy.count() == 7)
+        runs.start_run(teacher, question, Rules())
+        wait_until(Run.objects.filter(status="unjudged").exists)
+        assert [job.queue for job in busy] == [*["batch"] * 6, "training"]

@@ -10,6 +10,8 @@ from notebooks_app.refusal import Refusal
 from progressive import loop
 from progressive.records import from_json, to_json
 from tutor.accounts.models import User
+from tutor.jobs.queues import Queue
+from tutor.jobs.selectors import worker_count
 from tutor.language_models.models import Purpose
 from tutor.language_models.selectors import config_for
 from tutor.workspace import review, topics
@@ -17,7 +19,7 @@ from tutor.workspace.actions import runs
 from tutor.workspace.models import Batch
 
 Status = Batch.Status
-# A local model writes one reply at a time, and a second run in its queue would keep a person waiting.
+# For each worker. A local model writes one reply at a time, and a second run would keep a person waiting.
 _AT_ONCE_ON_A_SERVER = 4
 
 
@@ -48,6 +50,7 @@ def advance(batch_id: int) -> None:
     if stalled := batch.runs.filter(status=loop.Status.PAUSED).first():
         return _halt(batch, Status.PAUSED, stalled.reason)
     at_once = _AT_ONCE_ON_A_SERVER if config_for(Purpose.SOLVING).uses_server else 1
+    at_once *= max(1, worker_count(Queue.BATCH))
     working = batch.runs.filter(status__in=loop.EFFECTS).count()
     while working < at_once and (question := batch.waiting.first()):
         batch.waiting.remove(question)
