@@ -12,7 +12,8 @@ pages = get_asgi_application()
 # These import models, so Django must be set up first.
 from channels.auth import AuthMiddlewareStack  # noqa: E402
 
+from tutor.pages.bodies import limit_bodies  # noqa: E402
 from tutor.pages.consumers import LiveConsumer  # noqa: E402
 
 sockets = URLRouter([path("live/", LiveConsumer.as_asgi())])  # type: ignore[arg-type,list-item]
-application = ProtocolTypeRouter({"http": pages, "websocket": AuthMiddlewareStack(sockets)})
+application = ProtocolTypeRouter({"http": limit_bodies(pages), "websocket": AuthMiddlewareStack(sockets)})

@@ -15,3 +15,5 @@ urlpatterns = [
     path("scores/", include("tutor.scores.urls")),
     path("healthz", views.healthz, name="healthz"),
 ]
+
+handler400 = "tutor.pages.bodies.bad_request"

@@ -31,11 +31,13 @@ document.addEventListener("htmx:wsBeforeMessage", (event) => {
 // Whatever happened while there was no socket, even just after loading, was not announced to this page.
 document.addEventListener("htmx:wsOpen", () => {
   offline.hidden = true;
+  offline.textContent = offline.dataset.dropped;
   document.body.dataset.connected = "";
   refresh();
 });
 
-document.addEventListener("htmx:wsClose", () => {
+document.addEventListener("htmx:wsClose", ({ detail }) => {
+  if (detail.event.reason === "signed-out") offline.textContent = offline.dataset.signedOut;
   offline.hidden = leaving;
   delete document.body.dataset.connected;
 });

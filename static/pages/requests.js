@@ -9,6 +9,6 @@ export function requestHeaders() {
 /** What to tell the person about a failed request. The server words its own refusals. */
 export function problemIn(status, text) {
   const { unreachable, gone, broken } = document.body.dataset;
-  if (status === 401 || status === 409) return text;
+  if ([401, 409, 413, 429].includes(status)) return text;
   return { 0: unreachable, 404: gone }[status] ?? broken;
 }

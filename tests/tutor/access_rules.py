@@ -24,7 +24,7 @@ _NAMES = {
     """,
     Rule.ADMINISTRATOR: """
         teachers make-reset-link withdraw-invitation model-settings model-status stop-model-test
-        usage usage-figures
+        usage usage-figures remove-teacher restore-teacher
     """,
     Rule.OWNER: """
         notebook question-list edit-notebook delete-notebook restore-notebook add-question solve-new
@@ -61,3 +61,6 @@ _NAMES = {
     """,
 }
 RULES = {name: rule for rule, names in _NAMES.items() for name in names.split()}
+
+# By path. A socket carries no more than its user's own updates: `test_sockets.py` holds it to that.
+SOCKET_RULES = {"live/": Rule.SIGNED_IN}

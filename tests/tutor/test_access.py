@@ -18,7 +18,9 @@ from notebooks_app.images import check_image, store_images
 from notebooks_app.models import Figure, Image
 from tests.authoring import published
 from tests.school import answer, browser_of, enrol
-from tests.tutor.access_rules import RULES, Rule
+from tests.sockets import Socket
+from tests.tutor.access_rules import RULES, SOCKET_RULES, Rule
+from tutor import asgi
 from tutor.accounts.actions import invite_teacher
 from tutor.accounts.models import Invitation
 from tutor.classroom.actions.assignments import Plan, assign
@@ -156,6 +158,7 @@ def outcome(response):
 
 def test_every_route_has_a_rule_and_every_rule_a_route():
     assert sorted(name for name, _keys in routes()) == sorted(RULES)
+    assert sorted(str(route.pattern) for route in asgi.sockets.routes) == sorted(SOCKET_RULES)
 
 
 def faults_of_stranger(paths):
@@ -178,9 +181,28 @@ def faults_of(person, user, paths):
             yield from ((person, name, word) for word in UNSEEN[person] if word.encode() in response.content)
 
 
+def faults_without_token(user, paths):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(user)
+    public = {"sign-in": "/sign-in/", "join": "/join/a/", "join-class": reverse("join-class")}
+    for name, path in (paths | public).items():
+        if "out of date" not in client.post(path).text:
+            yield "no CSRF token", name
+
+
+def faults_of_sockets(people):
+    for path, rule in SOCKET_RULES.items():
+        visitors = {"stranger": Client(), **{person: browser_of(user) for person, user in people.items()}}
+        for (person, client), expected in zip(visitors.items(), (REFUSED, *EXPECTED[rule]), strict=True):
+            with Socket(client, path) as socket:
+                if socket.accepted != (expected == LET_IN):
+                    yield person, path
+
+
 def test_each_person_gets_what_the_rules_say(paths, people):
     faults = [fault for person, user in people.items() for fault in faults_of(person, user, paths)]
-    assert [*faults_of_stranger(paths), *faults] == []
+    faults += [*faults_of_stranger(paths), *faults_without_token(people["owner"], paths)]
+    assert [*faults, *faults_of_sockets(people)] == []
 
 
 def test_colleagues_home_shows_nothing_of_the_owners(colleagues_client, question):
@@ -198,7 +220,13 @@ def test_question_cannot_be_put_in_a_colleagues_notebook(colleagues_client, note
     assert not notebook.questions.exists()
 
 
-def test_post_needs_its_csrf_token(teacher, question):
+def test_post_from_another_site_is_refused_even_with_a_token(teacher, question):
     client = Client(enforce_csrf_checks=True)
     client.force_login(teacher)
-    assert client.post(f"/questions/{question.pk}/delete/").status_code == 403
+    client.get("/settings/")
+
+    def post(origin):
+        headers = {"X-CSRFToken": client.cookies["progtutor_csrf"].value, "Origin": origin}
+        return client.post(f"/questions/{question.pk}/delete/", headers=headers).status_code
+
+    assert (post("http://testserver:81"), post("http://testserver")) == (403, 302)

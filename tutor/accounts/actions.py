@@ -1,7 +1,9 @@
 import secrets
 from datetime import timedelta
 
+from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.tokens import default_token_generator
+from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
@@ -54,6 +56,28 @@ def accept_invitation(invitation: Invitation, user: User) -> None:
     user.is_administrator = invitation.makes_administrator
     user.save()
     add_starter_notebook(user)
+
+
+@transaction.atomic
+def remove_teacher(administrator: User, teacher: User) -> None:
+    """They can no longer sign in. All that they made stays, and their students can go on working."""
+    selectors.require_administrator(administrator)
+    if teacher.is_administrator:
+        raise Refusal(_("An administrator cannot be removed."))
+    teacher.is_active = False
+    teacher.save(update_fields=["is_active"])
+    end_sessions(teacher)
+
+
+def restore_teacher(administrator: User, teacher: User) -> None:
+    selectors.require_administrator(administrator)
+    User.objects.filter(pk=teacher.pk).update(is_active=True)
+
+
+def end_sessions(user: User) -> None:
+    sessions = Session.objects.iterator()
+    theirs = [each.pk for each in sessions if each.get_decoded().get(SESSION_KEY) == str(user.pk)]
+    Session.objects.filter(pk__in=theirs).delete()
 
 
 def password_reset_path(user: User) -> str:

@@ -5,9 +5,12 @@ from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
+from tutor.accounts import known_browsers
 from tutor.accounts.roles import Role, roles_of
+from tutor.accounts.throttling import TooManyGuesses
 
 
 class SignInRequired(LoginRequiredMiddleware):
@@ -38,3 +41,20 @@ class SignInRequired(LoginRequiredMiddleware):
             message = _("You are signed out. Sign in again in another tab, then go on here.")
             return HttpResponse(message, status=401, content_type="text/plain; charset=utf-8")
         return super().handle_no_permission(request, view_func)
+
+
+class GuardGuesses(MiddlewareMixin):
+    """The two ends of `throttling`: the answer at a limit, and the mark of a browser that got in."""
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if not isinstance(exception, TooManyGuesses):
+            return None
+        response = render(request, "accounts/too_many.html", {"reason": str(exception)}, status=429)
+        response["Retry-After"] = exception.seconds
+        return response
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        # Every way of signing in or of setting a password is a post that redirects.
+        if request.method == "POST" and response.status_code == 302 and request.user.is_authenticated:
+            known_browsers.remember(request, response, request.user)
+        return response

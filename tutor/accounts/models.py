@@ -99,3 +99,14 @@ class Invitation(models.Model):
 
     def __str__(self) -> str:
         return self.invitee
+
+
+class GuessCount(models.Model):
+    """The wrong guesses under one of `throttling`'s limits, until its window ends."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    wrong = models.PositiveIntegerField()
+    ends = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.wrong} until {self.ends}"

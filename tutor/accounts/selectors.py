@@ -23,6 +23,10 @@ def has_administrator() -> bool:
     return User.objects.filter(is_administrator=True).exists()
 
 
+def user_called(username: str) -> User | None:
+    return User.objects.filter(username__iexact=username).first()
+
+
 def teachers(user: User) -> QuerySet[User]:
     require_administrator(user)
     return User.objects.filter(is_student=False)

@@ -19,6 +19,8 @@ urlpatterns = [
     ),
     path("settings/teachers/", views.teachers, name="teachers"),
     path("settings/teachers/<int:user_id>/reset/", views.make_reset_link, name="make-reset-link"),
+    path("settings/teachers/<int:user_id>/remove/", views.remove_teacher, name="remove-teacher"),
+    path("settings/teachers/<int:user_id>/restore/", views.restore_teacher, name="restore-teacher"),
     path(
         "settings/invitations/<int:invitation_id>/withdraw/",
         views.withdraw_invitation,

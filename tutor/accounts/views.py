@@ -4,7 +4,9 @@ from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
 from django.contrib.messages.views import SuccessMessageMixin
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse, reverse_lazy
@@ -12,7 +14,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from tutor.accounts import actions, selectors
+from tutor.accounts import actions, selectors, throttling
 from tutor.accounts.forms import EffortForm, InviteForm, JoinForm, SolvingForm
 from tutor.accounts.models import User
 from tutor.accounts.selectors import SignedInRequest
@@ -21,6 +23,19 @@ from tutor.pages.forms import cleaned
 
 class SignIn(auth_views.LoginView):
     template_name = "accounts/sign_in.html"
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        form: AuthenticationForm = self.get_form()
+        try:
+            username: str = form.fields["username"].clean(form["username"].data)
+        except ValidationError:
+            return self.form_invalid(form)
+        limits = throttling.password_limits(request, [selectors.user_called(username) or username])
+        throttling.count_guess(limits)
+        if not form.is_valid():
+            return self.form_invalid(form)
+        throttling.forgive(limits)
+        return self.form_valid(form)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(needs_setup=not selectors.has_administrator(), **kwargs)
@@ -32,6 +47,14 @@ class SignIn(auth_views.LoginView):
 class ChangePassword(SuccessMessageMixin, auth_views.PasswordChangeView):  # type: ignore[type-arg]
     template_name = "accounts/change_password.html"
     success_message = gettext_lazy("Your password is changed.")
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        form: PasswordChangeForm = self.get_form()
+        limits = throttling.password_limits(request, [cast(User, request.user)])
+        throttling.count_guess(limits)
+        if not form.has_error("old_password"):
+            throttling.forgive(limits)
+        return self.form_valid(form) if form.is_valid() else self.form_invalid(form)
 
     def get_success_url(self) -> str:
         return reverse("study" if cast(User, self.request.user).is_student else "settings")
@@ -104,6 +127,23 @@ def withdraw_invitation(request: SignedInRequest, invitation_id: int) -> HttpRes
 def make_reset_link(request: SignedInRequest, user_id: int) -> HttpResponse:
     teacher = get_object_or_404(selectors.teachers(request.user), pk=user_id)
     return _show_link(request, teacher.name, actions.password_reset_path(teacher))
+
+
+@require_POST
+def remove_teacher(request: SignedInRequest, user_id: int) -> HttpResponse:
+    teacher = get_object_or_404(selectors.teachers(request.user), pk=user_id)
+    actions.remove_teacher(request.user, teacher)
+    message = _("%s is removed, and signed out everywhere. Their notebooks and classes are kept.") % teacher
+    messages.info(request, message, extra_tags=reverse("restore-teacher", args=[teacher.pk]))
+    return redirect("teachers")
+
+
+@require_POST
+def restore_teacher(request: SignedInRequest, user_id: int) -> HttpResponse:
+    teacher = get_object_or_404(selectors.teachers(request.user), pk=user_id)
+    actions.restore_teacher(request.user, teacher)
+    messages.success(request, _("%s can sign in again.") % teacher)
+    return redirect("teachers")
 
 
 def _show_link(request: HttpRequest, name: str, path: str) -> HttpResponse:

@@ -1,20 +1,27 @@
 import asyncio
+from contextlib import suppress
 from typing import Any
-from urllib.parse import urlsplit
 
+from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
+from django.contrib.auth import get_user
+from django.contrib.sessions.backends.db import SessionStore
+from django.db import Error as DatabaseError
+from django.http import HttpRequest
 
 from tutor.pages import live
 
-# The layer forgets a group's members after a day. Closing with 1012 makes the page reconnect and rejoin.
-_LIFETIME_SECONDS = 12 * 3600
+# The page reconnects after this code. It then gets in only if it still may.
 _RECONNECT = 1012
+# A session can also run out, and an order to close can be lost with Redis, which then forgets its groups too.
+RECHECK_SECONDS = 30.0
 
 
 class LiveConsumer(AsyncJsonWebsocketConsumer):
     """Updates go out; writes come over HTTP, so whatever is received is ignored."""
 
-    expiry: asyncio.Task[None] | None = None
+    watch: asyncio.Task[None] | None = None
+    closed = False
 
     async def connect(self) -> None:
         user: Any = self.scope["user"]
@@ -22,32 +29,69 @@ class LiveConsumer(AsyncJsonWebsocketConsumer):
             await self.close()
             return
         live.server.loop = asyncio.get_running_loop()
-        self.groups = [live.audience(user.pk)]
-        if not user.is_student:
-            self.groups.append(live.TEACHERS)
-        if user.is_administrator:
-            self.groups.append(live.ADMINISTRATORS)
-        for group in self.groups:
-            await self.channel_layer.group_add(group, self.channel_name)
+        self.groups = self._groups_of(user)
+        await self._join_groups()
+        # They may have signed out before there was a group in which to hear of it.
+        if not await self._still_allowed():
+            await self.close()
+            return
         await self.accept()
-        self.expiry = asyncio.create_task(self._expire())
+        self.watch = asyncio.create_task(self._watch())
 
     async def disconnect(self, code: int) -> None:
-        if self.expiry:
-            self.expiry.cancel()
+        if self.watch:
+            self.watch.cancel()
 
     async def receive(
         self, text_data: str | None = None, bytes_data: bytes | None = None, **kwargs: Any
     ) -> None:
         pass
 
-    async def update(self, event: dict[str, Any]) -> None:
-        await self.send_json(event["update"])
+    async def close(self, code: int | bool | None = None, reason: str | None = None) -> None:
+        if not self.closed:
+            self.closed = True
+            await super().close(code, reason)
 
-    async def _expire(self) -> None:
-        await asyncio.sleep(_LIFETIME_SECONDS)
-        await self.close(_RECONNECT)
+    async def update(self, event: dict[str, Any]) -> None:
+        update = event["update"]
+        if "close" in update:
+            await self.close(_RECONNECT, update["close"])
+        elif not self.closed:
+            await self.send_json(update)
+
+    async def _watch(self) -> None:
+        reason = ""
+        try:
+            while not reason:
+                await asyncio.sleep(RECHECK_SECONDS)
+                await self._join_groups()
+                with suppress(DatabaseError):
+                    reason = "" if await self._still_allowed() else live.SIGNED_OUT
+        except Exception:  # The layer's errors depend on the layer. Connecting again starts afresh.
+            pass
+        await self.close(_RECONNECT, reason)
+
+    async def _join_groups(self) -> None:
+        for group in self.groups or ():
+            await self.channel_layer.group_add(group, self.channel_name)
+
+    def _groups_of(self, user: Any) -> list[str]:
+        groups = [live.audience(user.pk), live.session(self.scope["session"].session_key or "")]
+        if not user.is_student:
+            groups.append(live.TEACHERS)
+        if user.is_administrator:
+            groups.append(live.ADMINISTRATORS)
+        return groups
+
+    @database_sync_to_async
+    def _still_allowed(self) -> bool:
+        """As a page's request would be, with the session read afresh."""
+        request = HttpRequest()
+        request.session = SessionStore(self.scope["session"].session_key)
+        user = get_user(request)
+        return user.is_authenticated and self._groups_of(user) == self.groups
 
     def _from_our_own_page(self) -> bool:
-        headers = {name: value.decode("latin-1") for name, value in self.scope["headers"]}
-        return urlsplit(headers.get(b"origin", "")).netloc == headers.get(b"host")
+        headers = dict(self.scope["headers"])
+        host = headers.get(b"host", b"")
+        return bool(host) and headers.get(b"origin") in {b"http://" + host, b"https://" + host}

@@ -5,6 +5,7 @@ Only text that is still streaming travels in the update itself.
 """
 
 import asyncio
+import hashlib
 from dataclasses import dataclass
 
 from channels.layers import get_channel_layer
@@ -12,6 +13,7 @@ from django.db import transaction
 
 TEACHERS = "teachers"
 ADMINISTRATORS = "administrators"
+SIGNED_OUT = "signed-out"
 
 
 @dataclass
@@ -25,6 +27,16 @@ server = _Server()
 def audience(user_id: int | None) -> str:
     """The pages of one user. What has no owner belongs to the administrators."""
     return ADMINISTRATORS if user_id is None else f"user.{user_id}"
+
+
+def session(session_key: str) -> str:
+    """The pages of one browser. The key itself would let in whoever read the group's name."""
+    return f"session.{hashlib.sha256(session_key.encode()).hexdigest()}"
+
+
+def disconnect(group: str, *, signed_out: bool = False) -> None:
+    """Close the group's sockets. Pages that may still connect do so, and fetch all their parts again."""
+    transaction.on_commit(lambda: _send(group, {"close": SIGNED_OUT if signed_out else ""}))
 
 
 def announce(group: str, *topics: str) -> None:

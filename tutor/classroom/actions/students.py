@@ -1,13 +1,12 @@
 """Joining and leaving a class, and a student's account."""
 
-from django.contrib.auth import SESSION_KEY
-from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from notebooks_app.models import Note
 from notebooks_app.refusal import Refusal
+from tutor.accounts.actions import end_sessions
 from tutor.accounts.models import User
 from tutor.accounts.passwords import issue_password
 from tutor.accounts.usernames import free_username
@@ -15,6 +14,7 @@ from tutor.classroom import topics
 from tutor.classroom.models import Classroom, Membership, Message, OwnQuestion, Work
 from tutor.classroom.selectors.classes import has_other_teachers, student_with_password
 from tutor.jobs.models import Job
+from tutor.pages import live
 
 MOST_STUDENTS = 500
 
@@ -67,6 +67,7 @@ def reset_password(membership: Membership) -> None:
 def remove_student(membership: Membership) -> None:
     Membership.objects.filter(pk=membership.pk).update(removed=timezone.now())
     _announce(membership)
+    live.disconnect(live.audience(membership.student_id))
 
 
 def restore_student(membership: Membership) -> None:
@@ -98,19 +99,14 @@ def delete_student(membership: Membership) -> bool:
         topics.announce_to_teacher(classroom)
     topics.announce_to_student(student.pk)
     if account_stays:
+        live.disconnect(live.audience(student.pk))
         still_set = student.memberships.values("classroom__assignments__items__question")
         kept = Note.objects.filter(author=student, question__in=still_set)
         student.notes.exclude(pk__in=kept.values("pk")).delete()
     else:
-        _end_sessions(student)
+        end_sessions(student)
         student.delete()
     return not account_stays
-
-
-def _end_sessions(student: User) -> None:
-    sessions = Session.objects.iterator()
-    theirs = [each.pk for each in sessions if each.get_decoded().get(SESSION_KEY) == str(student.pk)]
-    Session.objects.filter(pk__in=theirs).delete()
 
 
 def _announce(membership: Membership) -> None:

@@ -39,13 +39,17 @@ def has_other_teachers(membership: Membership) -> bool:
 
 def class_to_join(typed_code: str) -> Classroom | None:
     code = "".join(sign for sign in typed_code.upper() if sign.isalnum())
-    return Classroom.objects.filter(join_code=code, archived=None).select_related("teacher").first()
+    found = Classroom.objects.filter(join_code=code, archived=None, teacher__is_active=True)
+    return found.select_related("teacher").first()
+
+
+def students_called(classroom: Classroom, name: str) -> list[User]:
+    everyone = User.objects.filter(memberships__classroom=classroom, is_student=True, is_active=True)
+    return [each for each in everyone if names.comparable(each.name) == names.comparable(name)]
 
 
 def student_with_password(classroom: Classroom, name: str, password: str) -> User | None:
-    everyone = User.objects.filter(memberships__classroom=classroom, is_student=True, is_active=True)
-    namesakes = (each for each in everyone if names.comparable(each.name) == names.comparable(name))
-    return next((each for each in namesakes if each.check_password(password)), None)
+    return next((each for each in students_called(classroom, name) if each.check_password(password)), None)
 
 
 def has_student_called(classroom: Classroom, name: str) -> bool:

@@ -6,10 +6,12 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
+from tutor.accounts import throttling
 from tutor.accounts.roles import for_students
 from tutor.classroom.actions.students import join_class, sign_up
 from tutor.classroom.forms.classes import NewStudentForm
-from tutor.classroom.selectors.classes import class_to_join
+from tutor.classroom.models import Classroom
+from tutor.classroom.selectors.classes import class_to_join, students_called
 from tutor.classroom.selectors.enrolment import classes_of
 
 
@@ -17,7 +19,7 @@ from tutor.classroom.selectors.enrolment import classes_of
 @never_cache
 def join(request: HttpRequest) -> HttpResponse:
     code, user = request.GET.get("code", ""), request.user
-    classroom = class_to_join(code)
+    classroom = _class_with(request, code) if code else None
     if classroom and user.is_authenticated and classes_of(user).contains(classroom):
         return redirect("study")
     if classroom is None or not classroom.open_to_join:
@@ -28,12 +30,28 @@ def join(request: HttpRequest) -> HttpResponse:
         join_class(classroom, user)
         messages.success(request, _("You have joined %s.") % classroom)
         return redirect("study")
+    # A classmate's name with their password signs in as them, so this is a guess like any other.
+    namesakes = [] if "namesake" in request.POST else students_called(classroom, request.POST.get("name", ""))
+    limits = throttling.password_limits(request, namesakes)
+    if limits:
+        throttling.count_guess(limits)
     form = NewStudentForm(request.POST or None, classroom)
     if not form.is_valid():
         return render(request, "classroom/join.html", {"classroom": classroom, "form": form})
+    throttling.forgive(limits)
     given = form.cleaned_data
     login(request, sign_up(classroom, given["name"], given["password"]))
     return redirect("joined")
+
+
+def _class_with(request: HttpRequest, code: str) -> Classroom | None:
+    """Only a wrong code is counted, since a whole school may send right ones at the same moment."""
+    limits = throttling.code_limits(request)
+    throttling.check(limits)
+    classroom = class_to_join(code)
+    if classroom is None:
+        throttling.count_guess(limits)
+    return classroom
 
 
 @for_students
