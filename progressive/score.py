@@ -1,8 +1,6 @@
 """ProG and vProG. `docs/methods.md` gives the definitions and our two readings of them."""
 
 import math
-from collections.abc import Sequence
-from statistics import fmean
 
 from progressive.loop import State, Status
 
@@ -23,18 +21,6 @@ def vprog(state: State, s: float = 1.0) -> float | None:
     return 0.0 if state.status is Status.FAILED else None
 
 
-def mean_prog(states: Sequence[State]) -> float | None:
-    """Over the runs that have a score."""
-    return _mean([prog(state) for state in states])
-
-
-def mean_vprog(states: Sequence[State]) -> float | None:
-    if not states:
-        return None
-    s = scale(fmean(map(tries_to_run, states)))
-    return _mean([vprog(state, s) for state in states])
-
-
 def scale(mean_r: float) -> float:
     """The s of a report over many runs."""
     return min(1.0, _RESCALE_ABOVE_MEAN_R / mean_r)
@@ -47,8 +33,3 @@ def tries_to_run(state: State) -> int:
 def _r_at_first_success(state: State) -> int | None:
     # Every round before the first that ran was an error, so its number is its r.
     return next((round.number for round in state.rounds if round.ran), None)
-
-
-def _mean(scores: list[float | None]) -> float | None:
-    known = [score for score in scores if score is not None]
-    return fmean(known) if known else None

@@ -1,5 +1,3 @@
-import math
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -118,11 +116,6 @@ def test_every_run_ends_within_r_plus_h_programs_and_survives_a_stop(max_r, max_
         assert len(state.rounds) <= max_r + max_h
     if state.status is Status.FAILED:
         assert state.faults >= max_r or state.rejections > max_h
-
-
-def test_report_rescales_vprog_only_when_the_mean_r_is_above_five():
-    assert score.mean_vprog([play("ran"), play("error ran")]) == pytest.approx((1 + math.exp(-1)) / 2)
-    assert score.mean_vprog([play("error " * 9 + "ran", max_r=10)]) == pytest.approx(math.exp(-0.5 * 9))
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import math
 from dataclasses import replace
 
 import pytest
@@ -53,6 +54,15 @@ def test_key_judged_results_are_never_added_to_others(solve):
 )
 def test_interval_is_wilsons(correct, total, interval):
     assert wilson_interval(correct, total) == pytest.approx(interval, abs=1e-4)
+
+
+def test_vprog_is_rescaled_only_when_the_mean_r_is_above_five():
+    def mean_vprog(*tries):
+        ran = [Outcome(Judging.NONE, "1", True, r=r, tries_to_run=r, vprog=math.exp(1 - r)) for r in tries]
+        return summarise(ran).mean_vprog
+
+    assert mean_vprog(1, 2) == pytest.approx((1 + math.exp(-1)) / 2)
+    assert mean_vprog(10) == pytest.approx(math.exp(-0.5 * 9))
 
 
 def test_difference_is_paired():
