@@ -2,13 +2,15 @@
 
 import time
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
 from django.db.models import Count, Max, QuerySet
 
 from notebooks_app.models import Notebook, Question
-from progressive.evaluation.outcome import Outcome, outcome_of
+from notebooks_app.solutions.selectors import solution_of
+from progressive.evaluation.outcome import Judging, Outcome, outcome_of
 from progressive.loop import Status
 from progressive.setups import name_of
 from tutor.jobs import actions as jobs
@@ -44,14 +46,21 @@ def follow_key(question: Question) -> None:
     _flag_changed_keys(Run.objects.filter(question=question))
 
 
+def follow_approval(question: Question) -> None:
+    stale, _kinds = RunScore.objects.filter(question=question, judging=Judging.TEACHER).delete()
+    if stale:
+        count_later([question.notebook_id])
+
+
 def count_some(notebook_id: int) -> Commit:
     """Marking what no one judged may take the sandbox, so call this outside a transaction."""
     waiting = uncounted(Run.objects.filter(question__notebook=notebook_id))
     runs = Run.objects.filter(pk__in=list(waiting.values_list("pk", flat=True)[:_RUNS_A_STEP]))
     before, deadline = _histories(runs), time.monotonic() + _SECONDS_A_STEP
     outcomes: dict[Run, Outcome] = {}
-    for run in runs.select_related("version").prefetch_related("rounds"):
-        outcomes[run] = outcome_of(run.state, run.problem)
+    whole = runs.select_related("version", "question__solution__question_version").prefetch_related("rounds")
+    for run in whole:
+        outcomes[run] = _outcome(run)
         if time.monotonic() > deadline:
             break
 
@@ -74,9 +83,22 @@ def count_some(notebook_id: int) -> Commit:
     return commit
 
 
+def _outcome(run: Run) -> Outcome:
+    """With no key, the answer that a teacher approved marks whatever they did not judge.
+
+    They often pass over a wrong answer and approve another program. Left out, it would flatter the model.
+    """
+    problem, solution = run.problem, solution_of(run.question)
+    if problem.key or not solution or solution.question_version.text != run.version.text:
+        return outcome_of(run.state, problem)
+    return replace(outcome_of(run.state, replace(problem, key=solution.key)), judging=Judging.TEACHER)
+
+
 def _histories(runs: QuerySet[Run]) -> dict[int, tuple[Any, ...]]:
     """Enough of each run to tell that it has changed: rounds are only ever added or judged."""
-    found = runs.values("pk", "status").annotate(count=Count("rounds"), judged=Max("rounds__judged"))
+    found = runs.values("pk", "status", "question__solution__approved").annotate(
+        count=Count("rounds"), judged=Max("rounds__judged")
+    )
     return {run["pk"]: tuple(run.values()) for run in found.order_by()}
 
 

@@ -106,6 +106,20 @@ def test_teachers_judgments_stand_apart_and_follow_the_run(solve, ask, teacher, 
     assert (by_key["Runs"], by_key["ProG"], by_key["Judge"]) == ("1", "1.0", "Judged by the key")
 
 
+def test_answer_that_a_teacher_passed_over_is_marked_by_the_one_they_approved(
+    solve, question, teacher, do_jobs, table
+):
+    wrong, _right = solve(WRONG), solve(RIGHT)
+    assert table(MODELS, judge="teacher")["test-model"]["Right in the end"] == ""
+    edited = runs.run_edited_program(teacher, wrong.rounds.get(), "const answer = 7 * 6;")
+    do_jobs()
+    reviews.approve_round(teacher, edited.rounds.get())
+    do_jobs()
+    row = table(MODELS, judge="teacher")["test-model"]
+    assert (row["Runs"], row["Right in the end"], row["ProG"]) == ("2", "0.5", "")
+    assert table(MODELS, judge="none") == {}
+
+
 def test_only_finished_runs_of_the_models_own_count(solve, ask, teacher, do_jobs, table):
     run = solve(RIGHT, question=ask())
     runs.run_edited_program(teacher, run.rounds.get(), WRONG)
