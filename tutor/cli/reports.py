@@ -63,11 +63,15 @@ def _details(report: Report) -> dict[str, str]:
         "Any program right": str(report.oracle) if report.programs > report.total else "",
         "After each round": ", ".join(f"{share:.1%}" for share in report.by_round) if rounds else "",
         "Later rounds": f"{report.repaired} repaired, {report.spoilt} spoilt" if rounds else "",
-        "Mean ProG": "" if report.mean_prog is None else f"{report.mean_prog:.3f}",
-        "Mean vProG": "" if report.mean_vprog is None else f"{report.mean_vprog:.3f}",
+        "Mean ProG": _score(report.mean_prog, report.prog_interval),
+        "Mean vProG": _score(report.mean_vprog, report.vprog_interval),
         "Failures": ", ".join(f"{count} {kind.replace('_', ' ')}" for kind, count in report.failures.items()),
         "Tokens": tokens or "",
     }
+
+
+def _score(mean: float | None, interval: Interval | None) -> str:
+    return "" if mean is None or interval is None else f"{mean:.3f} ({interval[0]:.3f} to {interval[1]:.3f})"
 
 
 def _gain(change: Difference | None) -> str:

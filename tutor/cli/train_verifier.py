@@ -49,6 +49,8 @@ def train_verifier(
     json: options.Json = False,
 ) -> None:
     """Train the classifier with which the lever ranker tells right programs from wrong ones."""
+    if limit and not file:
+        raise typer.BadParameter("--limit counts a file's lines. Give a file, or leave it out.")
     out = out or data_folder.verifier()
     recipe = Recipe(encoder=encoder, layers=layers, epochs=epochs, programs=programs, seed=seed)
     try:
@@ -67,7 +69,10 @@ def train_verifier(
         return
     print(f"Trained on {manifest.programs:,} programs for {manifest.questions:,} questions.")
     print("Loss in each pass:", ", ".join(f"{loss:.3f}" for loss in manifest.losses))
-    print(f"Use it with: --ranker lever --verifier {out}")
+    if out == data_folder.verifier():
+        print("Use it with --ranker lever, or choose that ranker under Settings or Compare.")
+    else:
+        print(f"Use it with: --ranker lever --verifier {out}")
 
 
 def _from_file(file: Path, limit: int | None, bars: Bars) -> list["Example"]:

@@ -58,12 +58,16 @@ def _writing(out: Path) -> Iterator[None]:
 def _load(recipe: Recipe) -> Classifier:
     torch.manual_seed(recipe.seed)
     try:
-        return Classifier(recipe.encoder, recipe.max_tokens, most_layers=recipe.layers)
+        classifier = Classifier(recipe.encoder, recipe.max_tokens, most_layers=recipe.layers)
+        # Some models load and yet cannot read a padded batch, such as one that writes text.
+        with torch.no_grad():
+            classifier.logits([("a", "b"), ("a b", "c d")])
     except (OSError, ValueError, RuntimeError) as error:
         raise BadVerifier(
             f"The encoder {recipe.encoder} could not be loaded. Check its name and the internet connection, "
             "or give the folder of an encoder such as MiniLM or DistilBERT."
         ) from error
+    return classifier
 
 
 def _fit(

@@ -48,6 +48,7 @@ def test_evaluate_compares_setups_and_candidates_stand_in_for_samples(installati
     assert (vote["difference"]["gained"], len(provider.requests)) == (1, 1)
     table = installation.run("evaluate", rows, "--compare", "first,vote", "--samples", 2).stdout
     assert table.count("0 of 1") == 2
+    assert "Mean vProG: 1.000 (0.167 to 1.000)" in installation.run("evaluate", rows).stdout
 
 
 def test_solve_shows_how_far_the_candidates_agree(installation, provider):
@@ -87,6 +88,15 @@ def test_trained_verifier_overturns_a_wrong_vote(installation, encoder, tmp_path
     assert [report["correct"] for report in reports] == [0, 3]
 
 
+def test_model_that_cannot_classify_is_refused_before_the_training(installation, encoder, tmp_path):
+    from transformers import GPT2Config, GPT2Model
+
+    GPT2Model(GPT2Config(vocab_size=11, n_embd=8, n_layer=1, n_head=1)).save_pretrained(encoder)
+    row = {"question": QUESTION, "answer": "42", "candidates": [RIGHT, WRONG]}
+    done = installation.run("train-verifier", write(tmp_path / "rows.jsonl", [row]), "--encoder", encoder)
+    assert (done.returncode, done.stderr.count("\n"), "such as MiniLM" in done.stderr) == (1, 1, True)
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
@@ -95,6 +105,7 @@ def test_trained_verifier_overturns_a_wrong_vote(installation, encoder, tmp_path
         (["evaluate", "rows.jsonl", "--compare", "quick,slow"], "no set-up"),
         (["evaluate", "rows.jsonl", "--skip", "1"], "Skip fewer"),
         (["train-verifier", "rows.jsonl"], "both right and wrong"),
+        (["train-verifier", "--limit", "5"], "Give a file"),
         (["train-verifier", "rows.jsonl", "--out", "."], "other files"),
     ],
 )
