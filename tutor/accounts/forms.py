@@ -23,6 +23,10 @@ _RANKERS = {
     "rsa": _("The one that the question describes best (rsa)"),
     "lever": _("The school's trained verifier decides (lever)"),
 }
+NO_VERIFIER = _("No verifier has been trained. An administrator makes one with progtutor train-verifier.")
+SCORED_LOCALLY = _(
+    "Likelihood, reviewer and rsa are slow. If your model is on a server, they also download a local one."
+)
 
 
 class JoinForm(BaseUserCreationForm):  # type: ignore[type-arg]
@@ -64,7 +68,9 @@ class SolvingForm(EffortForm):
         label=_("Programs to write in each round, at most"), min_value=1, max_value=MOST_SAMPLES
     )
     ranker = forms.ChoiceField(
-        label=_("How one of them is chosen"), choices=[(name, _RANKERS.get(name, name)) for name in RANKERS]
+        label=_("How one of them is chosen"),
+        help_text=SCORED_LOCALLY,
+        choices=[(name, _RANKERS.get(name, name)) for name in RANKERS],
     )
     max_r = forms.IntegerField(
         label=_("Tries to get a program that runs (R)"),
@@ -92,7 +98,5 @@ class SolvingForm(EffortForm):
         try:
             with_verifier(Rules(ranker=name), data_folder.verifier())
         except BadVerifier:
-            raise forms.ValidationError(
-                _("No verifier has been trained. An administrator makes one with progtutor train-verifier.")
-            ) from None
+            raise forms.ValidationError(NO_VERIFIER) from None
         return name

@@ -46,7 +46,7 @@ class TryNext:
             comparison, listener, advice, Charge(comparison.started_by_id, Activity.COMPARING)
         )
         # What the model writes is not shown: no one reads along with hundreds of trials.
-        quiet = Listener(cancel=listener.cancel)
+        quiet = Listener(on_progress=listener.on_progress, cancel=listener.cancel)
         listener.on_text("")
         outcome = measure(
             Row(from_json(Problem, question.problem)), comparison.methods[setup], backend, quiet
@@ -58,7 +58,6 @@ class TryNext:
             actions.pause(subject_id, reason)
 
     def audience(self, subject_id: int) -> str:
-        """A model's download or loading is all the progress that there is."""
         starters = Comparison.objects.filter(pk=subject_id).values_list("started_by", flat=True)
         return live.audience(starters.first())
 

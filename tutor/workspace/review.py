@@ -10,6 +10,7 @@ from notebooks_app.models import Notebook, Question
 from notebooks_app.solutions.selectors import SolutionState, awaits_publishing, with_solution_state
 from progressive import loop
 from tutor.accounts.models import User
+from tutor.jobs import estimates
 from tutor.workspace import selectors
 from tutor.workspace.doubts import Doubt, round_to_review
 from tutor.workspace.models import Batch, Round, Run
@@ -46,8 +47,8 @@ class Progress:
     stalled: Run | None
 
     @property
-    def minutes_left(self) -> int:
-        return round((self.seconds_left or 0) / 60)
+    def time_left(self) -> str:
+        return estimates.time_left(self.seconds_left)
 
 
 def _standing(user: User, notebook: Notebook) -> QuerySet[Question]:

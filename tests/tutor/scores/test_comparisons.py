@@ -93,6 +93,15 @@ def test_ranker_chooses_among_as_many_programs_as_were_asked_for(ask, start, mod
     assert (vote["Right"], vote["Questions gained"], len(model.requests)) == ("1", "1", 4)
 
 
+def test_progress_within_a_trial_is_shown_but_not_what_the_model_writes(ask, start, model):
+    ask()
+    model.default = RIGHT
+    start(usual=["quick", "thorough"])
+    texts, steps = [], []
+    work(claim(), Listener(texts.append, steps.append))
+    assert (set(texts), "more programs" in steps[-1].message) == ({""}, True)
+
+
 def test_outage_pauses_and_is_no_wrong_answer(ask, start, model, do_jobs, press, table, client):
     ask(), ask()
     model.script(SAYS_RIGHT, RIGHT, SAYS_RIGHT, Refuse(401, "Bad key."))
@@ -104,6 +113,7 @@ def test_outage_pauses_and_is_no_wrong_answer(ask, start, model, do_jobs, press,
     assert [row["Questions"] for row in table(f"{path}summary.csv").values()] == ["1", "1"]
     Trial.objects.filter(setup=1).update(seconds=90)
     assert selectors.progress(comparison).seconds_left == 90
+    assert f'hx-post="{path}resume/"' in client.get(path).text
 
     model.script(RIGHT)
     press(f"{path}resume/")
@@ -194,7 +204,7 @@ def test_choices_that_cannot_be_compared_are_refused(ask, start, colleague):
     assert "at least two" in start(usual=["quick"])
     assert "no rounds for the key to judge" in start(judge="key")
     assert "are the same" in start(feedback=["execution"], usual=["quick"], rankers=[])
-    assert "train-verifier" in start(rankers=["lever"])
+    assert "No verifier has been trained" in start(rankers=["lever"])
     assert "less than or equal to 100" in start(rankers=["vote"], samples=101)
     assert "Select a valid choice" in start(theirs)
     assert not Comparison.objects.exists()

@@ -13,8 +13,10 @@ from progressive.evaluation.measure import Method
 from progressive.evaluation.outcome import Judging
 from progressive.loop import MOST_SAMPLES, FeedbackMode, Judge, Rules
 from progressive.ranking.rankers import RANKERS
+from progressive.ranking.verifier.folder import BadVerifier
 from progressive.setups import DIRECT, QUICK, SETUPS, THOROUGH, with_verifier
 from tutor import data_folder
+from tutor.accounts.forms import NO_VERIFIER, SCORED_LOCALLY
 from tutor.accounts.models import User
 from tutor.scores import labels
 
@@ -50,7 +52,7 @@ class CompareForm(forms.Form):
         max_value=_MOST_QUESTIONS,
     )
     feedback = _ticks(_("Feedback modes, each with one program"))
-    rankers = _ticks(_("Rankers, each choosing among several programs"))
+    rankers = _ticks(_("Rankers, each choosing among several programs"), help_text=SCORED_LOCALLY)
     samples = forms.IntegerField(
         label=_("Programs to choose among"),
         help_text=_("For Thorough and the rankers. Leave it empty for the usual number."),
@@ -112,8 +114,8 @@ class CompareForm(forms.Form):
             method = Method(
                 name, with_verifier(setup.applied_to(rules), data_folder.verifier()), setup.direct
             )
-        except ValueError as error:
-            raise forms.ValidationError(str(error)) from error
+        except BadVerifier:
+            raise forms.ValidationError(NO_VERIFIER) from None
         for other in self.methods:
             if replace(other, name=name) == method:
                 pair = {"one": labels.setup_name(other.name), "other": labels.setup_name(name)}

@@ -7,6 +7,7 @@ from django.db.models import Avg, BooleanField, Count, ExpressionWrapper, Prefet
 from notebooks_app import selectors as notebooks
 from notebooks_app.models import Question
 from tutor.accounts.models import User
+from tutor.jobs import estimates
 from tutor.scores.keys import key_changed
 from tutor.scores.models import ComparedQuestion, Comparison, Trial
 
@@ -19,12 +20,8 @@ class Progress:
     sharing: bool
 
     @property
-    def minutes_left(self) -> int:
-        return round((self.seconds_left or 0) / 60)
-
-    @property
-    def hours_left(self) -> int:
-        return round(self.minutes_left / 60)
+    def time_left(self) -> str:
+        return estimates.time_left(self.seconds_left)
 
 
 def comparisons(user: User) -> QuerySet[Comparison]:
