@@ -1,9 +1,9 @@
 """The approved solutions that serve a model as examples."""
 
-from django.db.models import F
+from django.db.models import F, Q, QuerySet
 
 from notebooks_app import selectors as notebooks
-from notebooks_app.models import Question, WorkedSolution
+from notebooks_app.models import Notebook, Question, WorkedSolution
 from progressive.examples import Solved, most_similar
 from tutor.accounts.models import User
 
@@ -11,10 +11,15 @@ _NEWEST = 3000
 
 
 def examples_for(user: User | None, question: Question) -> tuple[Solved, ...]:
-    """The closest that the user may see. Never the question's own, nor that of another of its parts."""
+    """The closest that the user may see. Never the question's own, nor that of another of its parts.
+
+    A run keeps its prompt, so everyone else who works in the notebook has to be allowed to see them too.
+    """
     if user is None or not user.learns_from_approvals:
         return ()
     others = notebooks.questions(user).exclude(pk=question.pk)
+    for reader in _readers(question.notebook).exclude(pk=user.pk):
+        others = others.filter(notebook__in=notebooks.notebooks(reader))
     if question.group:
         others = others.exclude(group=question.group)
     approved = WorkedSolution.objects.filter(
@@ -22,3 +27,8 @@ def examples_for(user: User | None, question: Question) -> tuple[Solved, ...]:
     ).exclude(program="")
     rows = approved.order_by("-approved").values_list("question__text", "program")[:_NEWEST]
     return most_similar(question.text, (Solved(*row) for row in rows))
+
+
+def _readers(notebook: Notebook) -> QuerySet[User]:
+    owners = Q(pk=notebook.owner_id) if notebook.owner_id else Q(is_administrator=True)
+    return User.objects.filter(owners | Q(pk__in=notebook.colleagues.values("pk")))

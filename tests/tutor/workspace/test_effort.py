@@ -35,6 +35,23 @@ def test_low_agreement_is_a_doubt_and_another_program_can_be_taken(press, solve,
     assert (taken.state.standing.program, taken.scored) == (others[1].program, False)
 
 
+def test_other_programs_show_why_they_lost(press, solve, question, client):
+    question.checks = {"whole": True}
+    question.save()
+    client.post("/settings/", {**SETTINGS, "effort": "advanced", "feedback": "execution"})
+    solve(*programs("6 / 7", "6 * seven", "6 * 7"))
+    others = client.get(f"/questions/{question.pk}/").text.partition("The other programs")[2]
+    assert "must be a whole number" in others
+    assert others.partition("round-tools")[0].count('<pre class="code"') == 2
+
+
+def test_teacher_is_told_that_simple_feedback_leaves_out_their_reason(solve, question, notebook, client):
+    client.post("/settings/", {**SETTINGS, "effort": "advanced", "feedback": "simple", "samples": 1})
+    solve(*programs("6 + 7"))
+    for path in (f"/questions/{question.pk}/", f"/notebooks/{notebook.pk}/review/"):
+        assert "only that it is wrong, not why" in client.get(path).text
+
+
 def test_advanced_settings_count_only_under_advanced(client, solve):
     client.post("/settings/", {**SETTINGS, "effort": "quick"})
     rules = solve(*programs("6 * 7")).state.rules
@@ -82,3 +99,16 @@ def test_examples_are_similar_approved_solutions_that_the_teacher_may_see(
     by_default, prompt = map(json.dumps, model.requests)
     assert "const mine" not in by_default
     assert ("const mine" in prompt, "const theirs" in prompt, "const own" in prompt) == (True, False, False)
+
+
+def test_run_in_a_shared_notebook_holds_no_example_that_a_colleague_may_not_see(
+    teacher, colleague, notebook, solve, model
+):
+    notebook.colleagues.add(colleague)
+    exam = add_notebook(teacher, "Exam")
+    approved(teacher, add_question(exam, Draft("What is 3 times 5?")), "const secret = 3 * 5;")
+    approved(teacher, add_question(notebook, Draft("What is 4 times 5?")), "const ours = 4 * 5;")
+    teacher.learns_from_approvals = True
+    teacher.save()
+    prompt = str(solve("const answer = 6 * 7;").rounds.get().prompt)
+    assert ("const ours" in prompt, "const secret" in prompt) == (True, False)
