@@ -29,6 +29,10 @@ def secret_key(folder: Path) -> str:
         return path.read_text(encoding="utf-8").strip()
 
 
+def adapter(name: str) -> Path:
+    return location() / "adapters" / name
+
+
 def verifier() -> Path:
     """Where the school's own verifier is, once one has been trained."""
     return location() / "verifier"

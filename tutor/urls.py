@@ -12,6 +12,7 @@ urlpatterns = [
     path("settings/models/", include("tutor.language_models.urls")),
     path("settings/usage/", include("tutor.usage.urls")),
     path("failures/", include("tutor.finetuning.urls")),
+    path("training/", include("tutor.finetuning.training_urls")),
     path("scores/", include("tutor.scores.urls")),
     path("healthz", views.healthz, name="healthz"),
 ]

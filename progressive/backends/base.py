@@ -70,6 +70,7 @@ class ModelInfo:
     name: str
     engine: str
     notice: str = ""
+    adapter: str = ""
 
 
 class ModelUnavailable(Exception):

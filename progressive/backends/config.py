@@ -11,11 +11,15 @@ from progressive.backends.defaults import LOCAL_MODEL, server_model
 
 @dataclass(frozen=True)
 class ModelConfig:
-    """An address or a key selects a server; with neither, a local model runs. No name means the default."""
+    """An address or a key selects a server; with neither, a local model runs. No name means the default.
+
+    `adapter` is the folder of a LoRA adapter for a local model.
+    """
 
     name: str = ""
     base_url: str = ""
     api_key: str = field(default="", repr=False)
+    adapter: str = ""
 
     @property
     def uses_server(self) -> bool:
@@ -45,4 +49,4 @@ def open_backend(config: ModelConfig, cache_dir: Path | None = None) -> Backend:
 
     from progressive.backends.local.backend import LocalBackend
 
-    return LocalBackend(config.name, cache_dir)
+    return LocalBackend(config.name, cache_dir, adapter=config.adapter)

@@ -1,3 +1,4 @@
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -10,9 +11,14 @@ from progressive.teacher_checks import Checks
 
 
 @pytest.fixture
-def solve(provider):
+def backend(provider):
+    with closing(open_backend(ModelConfig("test-model", provider.url))) as backend:
+        yield backend
+
+
+@pytest.fixture
+def solve(provider, backend):
     """Drives the loop on a real server back end, which gives these replies."""
-    backend = open_backend(ModelConfig("test-model", provider.url))
 
     def solve(*replies, question="What is 6 times 7?", key="", state=None, checks=None, examples=(), **rules):
         provider.script(*replies)
@@ -20,5 +26,4 @@ def solve(provider):
         problem = replace(Problem.from_text(question, key), checks=checks or Checks(), examples=examples)
         return drive(state, problem, backend, Listener())
 
-    yield solve
-    backend.close()
+    return solve

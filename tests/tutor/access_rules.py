@@ -25,6 +25,8 @@ _NAMES = {
     Rule.ADMINISTRATOR: """
         teachers make-reset-link withdraw-invitation model-settings model-status stop-model-test
         usage usage-figures remove-teacher restore-teacher
+        trainings trainings-part training training-part cancel-training resume-training delete-training
+        activate-adapter roll-back-adapter download-adapter
     """,
     Rule.OWNER: """
         notebook question-list edit-notebook delete-notebook restore-notebook add-question solve-new

@@ -19,6 +19,7 @@ from notebooks_app.models import Figure, Image
 from tests.authoring import published
 from tests.school import answer, browser_of, enrol
 from tests.sockets import Socket
+from tests.trainings import trained_adapter
 from tests.tutor.access_rules import RULES, SOCKET_RULES, Rule
 from tutor import asgi
 from tutor.accounts.actions import invite_teacher
@@ -110,6 +111,7 @@ def paths(press, model, teacher, question, item, people):
         ).pk,
         "upload_id": keep_upload(teacher, Source("quiz.xml", moodle_with_image(question))).pk,
         "comparison_id": Comparison.objects.create(notebook=question.notebook, setups=[], size=0).pk,
+        "training_id": trained_adapter().pk,
         "chart": "models",
         "table": "questions",
         "place": 1,

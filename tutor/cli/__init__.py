@@ -9,6 +9,7 @@ import typer
 from progressive.backends.base import ModelUnavailable
 from progressive.json_lines import BadFile
 from tutor.cli import (
+    adapters,
     doctor,
     evaluate,
     execute,
@@ -19,6 +20,7 @@ from tutor.cli import (
     reset_password,
     serve,
     solve,
+    train,
     train_verifier,
 )
 
@@ -36,6 +38,8 @@ app.command()(evaluate.evaluate)
 app.command("import")(import_questions.import_questions)
 app.command()(export.export)
 app.command()(export_training.export_training)
+app.command()(train.train)
+app.command()(adapters.adapters)
 app.command()(train_verifier.train_verifier)
 app.command()(reset_password.reset_password)
 app.command()(doctor.doctor)

@@ -156,4 +156,7 @@ def _backend(listener: Listener) -> tuple[Backend, list[str]]:
     config = config_for(Purpose.SOLVING)
     backend, info = backends.prepare(config, listener)
     output.note(f"Model: {info.name} ({info.engine}). {info.notice}".strip())
-    return backend, [info.name, info.engine, config.base_url, os.environ.get("PROGTUTOR_SCORING_MODEL", "")]
+    if info.adapter:
+        output.note(f"With the adapter {info.adapter}.")
+    scorer = os.environ.get("PROGTUTOR_SCORING_MODEL", "")
+    return backend, [info.name, info.engine, config.base_url, scorer, info.adapter]

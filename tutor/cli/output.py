@@ -1,7 +1,9 @@
 """Results go to standard output; progress goes to standard error."""
 
 import json
+import math
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -11,6 +13,8 @@ from rich.progress import Progress as Bars
 
 from progressive.backends.base import Listener, Progress
 from progressive.program.execution import Step, Value
+
+_NOTE_SECONDS = 30
 
 
 def print_json(value: object) -> None:
@@ -35,6 +39,7 @@ def progress_bars() -> Iterator[Bars]:
         *columns,
         console=console,
         transient=True,
+        speed_estimate_period=600,
         disable=not console.is_terminal,
         redirect_stdout=sys.stdout.isatty(),
     ) as bars:
@@ -52,6 +57,24 @@ def model_listener(bars: Bars) -> Listener:
         )
 
     return Listener(lambda text: bars.update(task, visible=False), on_progress)
+
+
+def stage_listener(bars: Bars) -> Listener:
+    """For hours of work: one bar, which starts again with each stage. A log gets a line now and then."""
+    task = bars.add_task("", total=None)
+    reached, noted = 0.0, -math.inf
+
+    def on_progress(progress: Progress) -> None:
+        nonlocal reached, noted
+        if (progress.fraction or 0.0) < reached:
+            bars.reset(task)
+        reached = progress.fraction or 0.0
+        bars.update(task, description=progress.message, total=1, completed=reached)
+        if bars.disable and (progress.fraction is None or time.monotonic() - noted > _NOTE_SECONDS):
+            note(progress.message + (f" ({reached:.0%})" if reached else ""))
+            noted = time.monotonic()
+
+    return Listener(on_progress=on_progress)
 
 
 def value_text(value: Value) -> str:

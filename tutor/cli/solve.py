@@ -41,12 +41,14 @@ def solve(
         raise typer.TyperException(f"The key cannot be read. {unreadable}")
     open_site()
     run = _run(problem, rules)
+    if run.adapter:
+        output.note(f"Solved with the adapter {run.adapter}.")
     for notice in {round.ranking.notice for round in run.state.rounds if round.ranking} - {""}:
         output.note(notice)
     if json:
         output.print_json(asdict(RunResult.of(run.state)))
     else:
-        _describe(run.state, run.model)
+        _describe(run.state, run.model_label)
     if run.state.status is Status.FAILED:
         raise typer.TyperException("The model ran out of rounds. The run is in the failure queue.")
     if run.state.status not in {Status.SOLVED, Status.UNJUDGED}:

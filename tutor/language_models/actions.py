@@ -1,5 +1,3 @@
-from dataclasses import asdict
-
 from django.db import transaction
 
 from progressive.backends.base import ModelInfo
@@ -18,9 +16,8 @@ TOPIC = "model"
 @transaction.atomic
 def choose_model(user: User, purpose: Purpose, source: Source, config: ModelConfig) -> ModelChoice:
     require_administrator(user)
-    choice, _created = ModelChoice.objects.update_or_create(
-        purpose=purpose, defaults={"source": source, **asdict(config)}
-    )
+    chosen = {"source": source, "name": config.name, "base_url": config.base_url, "api_key": config.api_key}
+    choice, _created = ModelChoice.objects.update_or_create(purpose=purpose, defaults=chosen)
     jobs.cancel(TEST_TASK, choice.pk)
     live.announce(live.TEACHERS, TOPIC)
     return choice

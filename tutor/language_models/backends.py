@@ -1,36 +1,55 @@
 """This process's open back ends. A local model loads once and stays warm until another is chosen."""
 
 import threading
+import time
 
 from django.db import connection
 
 from progressive.backends.base import Backend, Listener, ModelInfo, ModelUnavailable, Request
 from progressive.backends.config import ModelConfig, open_backend
+from progressive.backends.local.backend import LocalBackend
 from progressive.prompts import solve_messages
 from tutor.language_models import actions, selectors
 from tutor.language_models.models import Purpose
 from tutor.usage.meter import TO_THE_SCHOOL, Charge, metered
 from tutor.usage.models import Activity
 
+# A run that began before an activation, or an adapter's trial, is between two calls for this long at most.
+_IDLE_SECONDS = 20
+
 _lock = threading.Lock()
 _open: dict[ModelConfig, Backend] = {}
+_last_asked: dict[ModelConfig, float] = {}
 
 
 def prepare(
     config: ModelConfig, listener: Listener, charge: Charge = TO_THE_SCHOOL
 ) -> tuple[Backend, ModelInfo]:
     """A back end that is ready to generate, and the model that it turned out to hold."""
-    wanted = {config, *map(selectors.config_for, Purpose)}
     with _lock:
-        unwanted = [_open.pop(old) for old in list(_open) if old not in wanted and not old.uses_server]
         if config not in _open:
             _open[config] = open_backend(config)
-        backend = _open[config]
-    for old_backend in unwanted:
-        old_backend.close()
+        backend, now = _open[config], time.monotonic()
+        _last_asked[config] = now
+        idle = [old for old in _open if now - _last_asked[old] > _IDLE_SECONDS]
+    release(*idle)
     info = backend.prepare(listener)
     actions.record_model(config, info)
     return metered(backend, info.name, charge), info
+
+
+def release(*configs: ModelConfig) -> None:
+    """Free the memory of these local models, unless they are the ones in use or are at work."""
+    wanted = set(map(selectors.config_for, Purpose)) if configs else set()
+    with _lock:
+        unwanted = [config for config in configs if config in _open and config not in wanted]
+        closing = [_open.pop(config) for config in set(unwanted) if _at_rest(_open[config])]
+    for backend in closing:
+        backend.close()
+
+
+def _at_rest(backend: Backend) -> bool:
+    return isinstance(backend, LocalBackend) and not backend.busy
 
 
 def warm_up() -> None:

@@ -6,23 +6,25 @@ from typing import Protocol
 from django.utils.translation import gettext as _
 
 from progressive.backends.base import Backend, Listener, ModelUnavailable
+from progressive.backends.config import ModelConfig
 from tutor.language_models import backends
-from tutor.language_models.models import Purpose
-from tutor.language_models.selectors import config_for
+from tutor.language_models.models import Adapter, Purpose
+from tutor.language_models.selectors import adapted, config_for, local_name, plain_config
 from tutor.usage.meter import TO_THE_SCHOOL, Charge
 
 
 class Work(Protocol):
-    """All three are empty until it has used a model. `server` stays empty for a local one."""
+    """All are empty until it has used a model. `server` stays empty for a local one."""
 
     model: str
     engine: str
     server: str
+    adapter: str
 
 
 def backend_for(work: Work, listener: Listener, advice: str, charge: Charge = TO_THE_SCHOOL) -> Backend:
     """The model that it began with, or else the solving model in use. Notes it on the work, unsaved."""
-    config = config_for(Purpose.SOLVING)
+    config = _as_begun(work, advice) if work.model else config_for(Purpose.SOLVING)
     server = config.base_url or ("OpenAI" if config.uses_server else "")
     if not work.model or work.server == server:
         if work.model and config.uses_server:
@@ -30,6 +32,18 @@ def backend_for(work: Work, listener: Listener, advice: str, charge: Charge = TO
         backend, info = backends.prepare(config, listener, charge)
         if work.model in {"", info.name}:
             work.model, work.engine, work.server = info.name, info.engine, server
+            work.adapter = info.adapter
             return backend
     problem = _("This began with %s, which is no longer the model in use.") % work.model
+    raise ModelUnavailable(f"{problem} {advice}")
+
+
+def _as_begun(work: Work, advice: str) -> ModelConfig:
+    """The solving model with the work's own adapter, or with none, whichever is active by now."""
+    config = plain_config(Purpose.SOLVING)
+    if not work.adapter or local_name(config) != work.model:
+        return config
+    if adapter := Adapter.objects.filter(name=work.adapter).first():
+        return adapted(adapter)
+    problem = _("This began with the adapter %s, which is no longer here.") % work.adapter
     raise ModelUnavailable(f"{problem} {advice}")

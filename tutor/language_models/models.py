@@ -1,5 +1,9 @@
+from pathlib import Path
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+
+from tutor import data_folder
 
 
 class Purpose(models.TextChoices):
@@ -24,6 +28,25 @@ class ModelChoice(models.Model):
 
     def __str__(self) -> str:
         return self.purpose
+
+
+class Adapter(models.Model):
+    """A trained change to one local model, for solving.
+
+    Those that have been activated form a stack: the latest is in use, and rolling it back uncovers the next.
+    """
+
+    name = models.CharField(max_length=50, unique=True)
+    model = models.CharField(max_length=500)
+    activated = models.DateTimeField(null=True)
+    problem = models.TextField(blank=True, help_text="Why it could not be loaded when it was last activated.")
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def folder(self) -> Path:
+        return data_folder.adapter(self.name)
 
 
 class ModelReport(models.Model):

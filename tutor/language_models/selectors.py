@@ -1,9 +1,10 @@
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from django.utils.crypto import salted_hmac
 
 from progressive.backends.config import ModelConfig
-from tutor.language_models.models import ModelChoice, ModelReport, Purpose, Source
+from tutor.language_models.models import Adapter, ModelChoice, ModelReport, Purpose, Source
 
 
 def choice_for(purpose: Purpose) -> ModelChoice:
@@ -12,9 +13,36 @@ def choice_for(purpose: Purpose) -> ModelChoice:
 
 
 def config_for(purpose: Purpose) -> ModelConfig:
+    """An adapter has learnt to write programs, so the tutoring model never gets it."""
+    config = plain_config(purpose)
+    return adapted(stack[0]) if purpose is Purpose.SOLVING and (stack := _activated(config)) else config
+
+
+def adapted(adapter: Adapter) -> ModelConfig:
+    return ModelConfig(adapter.model, adapter=str(adapter.folder))
+
+
+def activated_adapters() -> list[Adapter]:
+    """Of the solving model: the one in use, and then those that rolling back would uncover."""
+    return _activated(plain_config(Purpose.SOLVING))
+
+
+def _activated(config: ModelConfig) -> list[Adapter]:
+    every = [] if config.uses_server else list(Adapter.objects.exclude(activated=None).order_by("-activated"))
+    name = local_name(config) if every else ""
+    return [adapter for adapter in every if adapter.model == name]
+
+
+def local_name(config: ModelConfig) -> str:
+    """Empty for a server, and for the default until it has been loaded."""
+    return "" if config.uses_server else config.name or _report(config).name
+
+
+def plain_config(purpose: Purpose) -> ModelConfig:
+    """With no adapter."""
     choice = choice_for(purpose)
     if choice.source == Source.SAME:
-        return config_for(Purpose.SOLVING)
+        return plain_config(Purpose.SOLVING)
     variables = ModelConfig.from_environment()
     if not variables.uses_server:
         return ModelConfig(variables.name or choice.name, choice.base_url, choice.api_key)
@@ -36,9 +64,14 @@ class ModelInUse:
     name: str
     on_server: bool
     report: ModelReport
+    adapter: str
 
 
 def model_in_use(purpose: Purpose) -> ModelInUse:
     config = config_for(purpose)
-    report = ModelReport.objects.filter(fingerprint=fingerprint(config)).first() or ModelReport()
-    return ModelInUse(report.name or config.expected_name, config.uses_server, report)
+    report, adapter = _report(config), Path(config.adapter).name
+    return ModelInUse(report.name or config.expected_name, config.uses_server, report, adapter)
+
+
+def _report(config: ModelConfig) -> ModelReport:
+    return ModelReport.objects.filter(fingerprint=fingerprint(config)).first() or ModelReport()

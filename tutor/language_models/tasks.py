@@ -1,9 +1,12 @@
+from contextlib import suppress
+
+from notebooks_app.refusal import Refusal
 from progressive.backends.base import Listener
 from progressive.backends.config import ModelConfig
 from tutor.jobs.registry import TASKS, Commit
-from tutor.language_models import actions, selectors
+from tutor.language_models import actions, adapters, backends, selectors
 from tutor.language_models.connection import try_model
-from tutor.language_models.models import ModelChoice, Purpose
+from tutor.language_models.models import Adapter, ModelChoice, Purpose
 from tutor.pages import live
 
 
@@ -27,8 +30,34 @@ class ModelTest:
         return live.ADMINISTRATORS
 
 
+class LoadAdapter:
+    """Merges an adapter that has just come into use, so that the next Solve does not wait for that."""
+
+    def step(self, subject_id: int, listener: Listener) -> Commit:
+        stack = selectors.activated_adapters()
+        if stack and stack[0].pk == subject_id:
+            plain = selectors.plain_config(Purpose.SOLVING)
+            backends.release(plain, *map(selectors.adapted, Adapter.objects.all()))
+            backends.prepare(selectors.adapted(stack[0]), listener)
+
+        def commit() -> bool:
+            adapters.announce()
+            return False
+
+        return commit
+
+    def give_up(self, subject_id: int, reason: str) -> None:
+        if adapter := Adapter.objects.filter(pk=subject_id).first():
+            with suppress(Refusal):
+                adapters.roll_back(adapter, problem=reason)
+
+    def audience(self, subject_id: int) -> str:
+        return live.ADMINISTRATORS
+
+
 def _config(choice_id: int) -> ModelConfig:
     return selectors.config_for(Purpose(ModelChoice.objects.get(pk=choice_id).purpose))
 
 
 TASKS[actions.TEST_TASK] = ModelTest()
+TASKS[adapters.LOAD_TASK] = LoadAdapter()

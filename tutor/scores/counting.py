@@ -107,7 +107,7 @@ def _score(run: Run, outcome: Outcome, columns: ResultColumns) -> RunScore:
         run=run,
         question_id=run.question_id,
         day=run.created.date(),
-        model=run.model,
+        model=run.model_label,
         setup=name_of(run.state.rules),
         judging=outcome.judging,
         key_changed=False,

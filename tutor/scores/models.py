@@ -107,6 +107,7 @@ class Comparison(models.Model):
     model = models.CharField(max_length=500, blank=True)
     engine = models.CharField(max_length=500, blank=True)
     server = models.CharField(max_length=500, blank=True, help_text="Empty for a local model.")
+    adapter = models.CharField(max_length=50, blank=True, help_text="The name of the local model's adapter.")
 
     status = models.CharField(max_length=20, choices=Status, default=Status.RUNNING)
     reason = models.TextField(blank=True, help_text="Why it paused by itself.")

@@ -38,7 +38,7 @@ class AdvanceRun:
 
         def commit() -> bool:
             if isinstance(event, loop.Generated):
-                run.save(update_fields=["model", "engine", "server"])
+                run.save(update_fields=["model", "engine", "server", "adapter"])
             return runs.record(run.pk, event).effect is not None
 
         return commit

@@ -34,13 +34,20 @@ class LocalBackend:
     reply_tokens = 512
 
     def __init__(
-        self, name: str, cache_dir: Path | None = None, *, device: str = "", fast: bool = True
+        self,
+        name: str,
+        cache_dir: Path | None = None,
+        *,
+        device: str = "",
+        fast: bool = True,
+        adapter: str = "",
     ) -> None:
         self._load = Load(
             name=name.strip(),
             cache_dir=cache_dir or user_cache_path("progtutor", appauthor=False) / "models",
             device=device or os.environ.get("PROGTUTOR_DEVICE", "").strip().lower(),
             fast=fast,
+            adapter=Path(adapter).absolute() if adapter else None,
         )
         self._lock = threading.Lock()
         self._process: ModelProcess | None = None
@@ -51,6 +58,12 @@ class LocalBackend:
     def pid(self) -> int | None:
         """The model's process, once started."""
         return self._process.pid if self._process else None
+
+    @property
+    def busy(self) -> bool:
+        """Whether it is loading, or has a call to answer."""
+        process = self._process
+        return process is not None and process.busy
 
     def prepare(self, listener: Listener) -> ModelInfo:
         return self._with_process(lambda process: self._loaded(process, listener), listener)

@@ -80,6 +80,18 @@ class ChatFormat:
             del kept[first : first + 2]
         return tokens
 
+    @cached_property
+    def reply_end(self) -> list[int]:
+        """The tokens with which the model ends its turn."""
+        if self.end_text:
+            return self.encode(self.end_text)
+        exchange = self.render([Message("user", "?"), Message("assistant", "§"), Message("user", "?")])
+        after = self.encode(exchange.rpartition("§")[2])
+        ends = [
+            token for token in [*after, self._tokenizer.eos_token_id] if token in self.end_tokens - {None}
+        ]
+        return ends[:1]
+
     def extensions(self, token: int) -> list[int]:
         """The tokens that begin with this one's text, itself included."""
         start = self._tokenizer.convert_ids_to_tokens(token)

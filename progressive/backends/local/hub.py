@@ -51,6 +51,7 @@ class ModelFiles:
     folder: Path
     weights: tuple[Path, ...]
     notice: str = ""
+    adapter: Path | None = None
 
     @property
     def parameters(self) -> float:

@@ -1,9 +1,9 @@
 """Choose the engine for a model on this computer, and load it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from progressive.backends.base import ModelInfo, Progress
-from progressive.backends.local import machine
+from progressive.backends.local import adapters, machine
 from progressive.backends.local.chat import ChatFormat
 from progressive.backends.local.fast.store import CannotConvert, open_converted
 from progressive.backends.local.hub import ModelFiles, Report, find_model
@@ -26,7 +26,9 @@ def load(order: Load, report: Report) -> Model:
         if not (gpu and gpu.holds(parameters)):
             machine.require_memory(name, parameters, 0.6 * parameters + 0.6 * GB)
 
-    files = find_model(order.name, gpu, report, check_size)
+    if order.adapter:
+        adapters.require_whole(order.adapter)
+    files = replace(find_model(order.name, gpu, report, check_size), adapter=order.adapter)
     check_size(files.name, files.parameters)
     chat = ChatFormat(files.folder)
     notices = [files.notice]
@@ -48,7 +50,8 @@ def load(order: Load, report: Report) -> Model:
                 f"This model runs on transformers, which is several times slower, because {reason}."
             )
     engine = engine or _load_torch(files, "cpu", report)
-    return Model(ModelInfo(files.name, engine.name, " ".join(filter(None, notices))), chat, engine)
+    adapter = order.adapter.name if order.adapter else ""
+    return Model(ModelInfo(files.name, engine.name, " ".join(filter(None, notices)), adapter), chat, engine)
 
 
 def _load_torch(files: ModelFiles, device: str, report: Report) -> Engine:
@@ -57,4 +60,5 @@ def _load_torch(files: ModelFiles, device: str, report: Report) -> Engine:
     report(Progress(f"Loading {files.name}."))
     from progressive.backends.local.torch_engine import TorchEngine
 
-    return TorchEngine(files.folder, device, roomy=machine.free_memory() > 6 * files.parameters + GB)
+    roomy = machine.free_memory() > 6 * files.parameters + GB
+    return TorchEngine(files.folder, device, roomy=roomy, adapter=files.adapter)

@@ -87,10 +87,15 @@ def smaller_model_advice(name: str, parameters: float = 1.5e9) -> str:
     return "Close other programs, or choose a model server in Settings."
 
 
-def yield_to_others() -> None:
+def is_out_of_memory(error: Exception) -> bool:
+    signs = ("out of memory", "allocate memory", "not enough memory", "bad_alloc", "bad allocation")
+    return isinstance(error, MemoryError) or any(sign in str(error).lower() for sign in signs)
+
+
+def yield_to_others(niceness: int = 5) -> None:
     """Lower this process's priority, so that pages stay quick. Threads started later inherit it."""
     with suppress(psutil.Error, OSError):
         if sys.platform == "win32":
             psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
         else:
-            os.nice(5)
+            os.nice(niceness)

@@ -41,6 +41,10 @@ class ModelProcess:
     def usable(self) -> bool:
         return self._child.poll() is None and not isinstance(self._loading, Failed)
 
+    @property
+    def busy(self) -> bool:
+        return bool(self._jobs) or not self._settled.is_set()
+
     def wait_until_loaded(self, listener: Listener) -> ModelInfo:
         shown = None
         while not self._settled.is_set():

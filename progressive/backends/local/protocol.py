@@ -5,6 +5,7 @@ import pickle
 import signal
 import subprocess
 import sys
+import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +25,7 @@ class Load:
     cache_dir: Path
     device: str = ""
     fast: bool = True
+    adapter: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -102,3 +104,13 @@ def take_pipes() -> tuple[IO[bytes], IO[bytes]]:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     return incoming, outgoing
+
+
+def exit_with_parent(incoming: IO[bytes]) -> None:
+    """In a child that has had its last order: end when the parent does, however that happens."""
+
+    def watch() -> None:
+        incoming.read()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -10,7 +10,7 @@ import torch
 from transformers import AutoModelForCausalLM
 from transformers.cache_utils import DynamicLayer
 
-from progressive.backends.local import machine
+from progressive.backends.local import adapters, machine
 from progressive.backends.local.writing import Floats, Pulse, Writing, log_probability, shared_length
 
 _BATCH = 8
@@ -22,12 +22,14 @@ _WORTH_KEEPING = 32
 class TorchEngine:
     """`roomy` lets a CPU use float32, which doubles the memory and reads a prompt several times faster."""
 
-    def __init__(self, folder: Path, device: str, *, roomy: bool = True) -> None:
+    def __init__(self, folder: Path, device: str, *, roomy: bool = True, adapter: Path | None = None) -> None:
         torch.set_num_threads(machine.threads())
         dtype = torch.float32 if device == "cpu" and roomy else torch.bfloat16
         if device == "cuda" and not torch.cuda.is_bf16_supported(including_emulation=False):
             dtype = torch.float16
         model: Any = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype, trust_remote_code=False)
+        if adapter:
+            model = adapters.merged(model, adapter)
         self._model = model.to(device).eval()
         self._trims_logits = "logits_to_keep" in inspect.signature(model.forward).parameters
         self._chunk = 32 if device == "cpu" else 512  # A cancel waits for the chunk in hand.

@@ -112,9 +112,7 @@ def _failure(error: Exception, name: str, what: str) -> Failed:
     if isinstance(error, ModelUnavailable):
         return Failed(str(error))
     words = " ".join(str(error).split())
-    if isinstance(error, MemoryError) or any(
-        sign in words.lower() for sign in ("out of memory", "allocate memory", "bad_alloc", "bad allocation")
-    ):
+    if machine.is_out_of_memory(error):
         return Failed(f"{name} ran out of memory. {machine.smaller_model_advice(name)}")
     return Failed(f"{name} {what} ({words[:200] or type(error).__name__}). Choose another model in Settings.")
 

@@ -137,6 +137,7 @@ class RunRecord(Record):
     model: ModelName
     engine: ModelName
     server: ModelName
+    adapter: Annotated[str, Field(max_length=50)] = ""
     status: loop.Status
     reason: str
     rounds: Annotated[Several[RoundRecord], Field(max_length=1000)]

@@ -1,3 +1,4 @@
 from tutor.finetuning.models.failure import Failure
+from tutor.finetuning.models.training import AutomaticTraining, Training, TrainingTrial
 
-__all__ = ["Failure"]
+__all__ = ["AutomaticTraining", "Failure", "Training", "TrainingTrial"]

@@ -66,15 +66,15 @@ def take_candidate(user: User, original: Round, place: int) -> Run:
     question = locked(original.run.question)
     state = loop.given_program(others[place].program, judge_of(question))
     origin = {"origin": Run.Origin.CANDIDATE, "edited_from": original, "model": original.run.model}
-    return create_run(user, question, state, **origin)
+    return create_run(user, question, state, adapter=original.run.adapter, **origin)
 
 
 def recheck(
     user: User | None, question: Question, state: State, original: Round | None, model: str = ""
 ) -> Run:
     """A run of an earlier program on the question's present wording."""
-    model = original.run.model if original else model
-    return create_run(user, question, state, origin=Run.Origin.RECHECK, edited_from=original, model=model)
+    writer = {"model": original.run.model, "adapter": original.run.adapter} if original else {"model": model}
+    return create_run(user, question, state, origin=Run.Origin.RECHECK, edited_from=original, **writer)
 
 
 def execute_round(round: Round) -> None:

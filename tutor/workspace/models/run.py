@@ -16,6 +16,7 @@ from progressive.ranking.candidates import Ranking
 from progressive.records import from_json
 from progressive.solver import Problem
 from progressive.teacher_checks import Checks
+from tutor.language_models.names import label
 from tutor.workspace.changes import Changes, changes
 from tutor.workspace.doubts import Doubt
 from tutor.workspace.models.batch import Batch
@@ -50,6 +51,7 @@ class Run(models.Model):
     model = models.CharField(max_length=500, blank=True)
     engine = models.CharField(max_length=500, blank=True)
     server = models.CharField(max_length=500, blank=True, help_text="Empty for a local model.")
+    adapter = models.CharField(max_length=50, blank=True, help_text="The name of the local model's adapter.")
 
     status = models.CharField(max_length=20)
     reason = models.TextField(blank=True)
@@ -73,6 +75,10 @@ class Run(models.Model):
     @property
     def scored(self) -> bool:
         return self.origin == self.Origin.MODEL
+
+    @property
+    def model_label(self) -> str:
+        return label(self.model, self.adapter)
 
     @property
     def uses_model(self) -> bool:

@@ -7,15 +7,14 @@ its plain rounding loses more.
 
 import os
 import tempfile
-import threading
 from collections.abc import Callable
 from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from progressive.backends.base import Message
-from progressive.backends.local import machine, protocol
+from progressive.backends.local import adapters, machine, protocol
 from progressive.backends.local.protocol import Failed
 
 
@@ -25,10 +24,10 @@ class _Built(Exception):
 
 def main() -> None:
     incoming, outgoing = protocol.take_pipes()
-    model_folder, target, source = next(protocol.receive(incoming))
-    threading.Thread(target=_exit_with_parent, args=(incoming,), daemon=True).start()
+    model_folder, target, source, adapter = next(protocol.receive(incoming))
+    protocol.exit_with_parent(incoming)
     try:
-        convert(model_folder, target, source, lambda share: protocol.send(outgoing, share))
+        convert(model_folder, target, source, lambda share: protocol.send(outgoing, share), adapter)
     except OSError as error:
         protocol.send(outgoing, Failed(f"its fast copy could not be saved ({error.strerror or error})"))
     except NotImplementedError:
@@ -39,7 +38,13 @@ def main() -> None:
     os._exit(0)
 
 
-def convert(model_folder: Path, target: Path, source: str, report: Callable[[float], None]) -> None:
+def convert(
+    model_folder: Path,
+    target: Path,
+    source: str,
+    report: Callable[[float], None],
+    adapter: Path | None = None,
+) -> None:
     import onnx_ir as ir
     import torch
 
@@ -48,7 +53,7 @@ def convert(model_folder: Path, target: Path, source: str, report: Callable[[flo
     from progressive.backends.local.fast.manifest import GRAPH_FILE, WEIGHTS_FILE, Manifest, file_sizes
 
     torch.set_num_threads(machine.threads())
-    built = _build(model_folder)
+    built = _build(model_folder, adapter)
     heads, head_size, context = built.num_kv_heads, built.head_size, built.context_length
     windowed = graph.check_supported(built.model, heads)
     chat = ChatFormat(model_folder)
@@ -63,13 +68,23 @@ def convert(model_folder: Path, target: Path, source: str, report: Callable[[flo
     Manifest(source, file_sizes(target), context, heads, head_size, windowed, cache_type).write(target)
 
 
-def _build(model_folder: Path) -> Any:
+def _build(model_folder: Path, adapter: Path | None) -> Any:
     builder = import_module("onnxruntime_genai.models.builder")
 
-    def hand_over(self: object, folder: str) -> None:
-        raise _Built(self)
+    load_weights, unmerged = builder.Model.load_weights, adapter
 
-    builder.Model.save_model = hand_over
+    def load_merged(self: object, path: str) -> Any:
+        """The builder's own way with an adapter keeps it as further matrices, which slow each pass."""
+        nonlocal unmerged
+        unmerged = None
+        model = load_weights(self, path)
+        return adapters.merged(model, adapter) if adapter else model
+
+    def hand_over(self: object, folder: str) -> None:
+        # A few architectures load their weights in a way of their own.
+        raise NotImplementedError if unmerged else _Built(self)
+
+    builder.Model.load_weights, builder.Model.save_model = load_merged, hand_over
     with tempfile.TemporaryDirectory() as scratch:
         arguments = (None, str(model_folder), scratch, "fp32", "cpu", scratch)
         options = ["hf_token=false", "hf_remote=false", "shared_embeddings=false"]
@@ -87,11 +102,6 @@ def _calibration() -> list[Message]:
     )
     rest = [Message("assistant" if index % 2 else "user", turn.strip()) for index, turn in enumerate(turns)]
     return [Message("system", system), *rest]
-
-
-def _exit_with_parent(incoming: IO[bytes]) -> None:
-    incoming.read()
-    os._exit(1)
 
 
 if __name__ == "__main__":

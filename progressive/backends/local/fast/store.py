@@ -9,12 +9,14 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from progressive.backends.base import Progress
-from progressive.backends.local import machine, protocol
+from progressive.backends.local import adapters, machine, protocol
 from progressive.backends.local.fast.manifest import VERSION, Manifest
 from progressive.backends.local.hub import ModelFiles, Report
 from progressive.backends.local.machine import GB
 from progressive.backends.local.protocol import Failed
 from progressive.backends.local.writing import Engine
+
+_ADAPTED_COPIES = 3  # The adapter in use, the one before it, and one on trial.
 
 
 class CannotConvert(Exception):
@@ -43,10 +45,16 @@ def open_converted(files: ModelFiles, cache_dir: Path, report: Report) -> Engine
 def converted(files: ModelFiles, cache_dir: Path, report: Report) -> Path:
     """The folder of the model's fast copy, which is made now if it is missing, damaged or out of date."""
     label = files.name.replace("\\", "/").rstrip("/").rpartition("/")[2].lstrip(".")[:60]
-    folder = cache_dir / f"{label}-{_digest(str(files.folder.resolve()))}-v{VERSION}"
-    stats = [path.stat() for path in (files.folder / "config.json", *files.weights)]
+    stem = f"{label}-{_digest(str(files.folder.resolve()))}"
+    folder, parts = cache_dir / f"{stem}-v{VERSION}", [files.folder / "config.json", *files.weights]
+    if files.adapter:
+        folder = cache_dir / f"{stem}-adapted-{_digest(str(files.adapter))}-v{VERSION}"
+        parts += [files.adapter / name for name in adapters.FILES]
+    stats = [path.stat() for path in parts]
     source = _digest(str([(stat.st_size, stat.st_mtime_ns) for stat in stats]))
     if Manifest.vouches_for(folder, source):
+        with suppress(OSError):
+            os.utime(folder)
         return folder
     cache_dir.mkdir(parents=True, exist_ok=True)
     lock = FileLock(f"{folder}.lock")
@@ -60,6 +68,8 @@ def converted(files: ModelFiles, cache_dir: Path, report: Report) -> Path:
         if not Manifest.vouches_for(folder, source):
             for leftover in (partial, folder):
                 shutil.rmtree(leftover, ignore_errors=True)
+            if files.adapter:
+                _make_way(cache_dir, f"{stem}-adapted-")
             _convert(files, partial, source, report)
             for path in partial.iterdir():
                 with path.open("rb+") as file:
@@ -71,6 +81,13 @@ def converted(files: ModelFiles, cache_dir: Path, report: Report) -> Path:
     return folder
 
 
+def _make_way(cache_dir: Path, start: str) -> None:
+    """Remove the adapted copies that were loaded longest ago, since each is as large as the model's own."""
+    copies = [path for path in cache_dir.glob(f"*-v{VERSION}") if path.name.startswith(start)]
+    for copy in sorted(copies, key=lambda path: path.stat().st_mtime, reverse=True)[_ADAPTED_COPIES - 1 :]:
+        shutil.rmtree(copy, ignore_errors=True)
+
+
 def _convert(files: ModelFiles, target: Path, source: str, report: Report) -> None:
     """In a further process, so that torch and the full weights are out of memory afterwards."""
     needed, free = 0.95 * files.parameters, shutil.disk_usage(target.parent).free
@@ -79,15 +96,19 @@ def _convert(files: ModelFiles, target: Path, source: str, report: Report) -> No
             f"its fast copy needs {needed / GB:.1f} GB in {target.parent}, where {free / GB:.1f} GB is free. "
             "Free some disk space and restart ProgTutor"
         )
-    machine.require_memory(files.name, files.parameters, files.parameters + 0.8 * GB)
-    message = f"Making {files.name} fast on this computer. This happens once, and takes a few minutes."
+    # Weights that an adapter has changed can no longer be read from their file.
+    machine.require_memory(
+        files.name, files.parameters, (3 if files.adapter else 1) * files.parameters + 0.8 * GB
+    )
+    work = f"Merging the adapter into {files.name}" if files.adapter else f"Making {files.name} fast"
+    message = f"{work} on this computer. This happens once, and takes a few minutes."
     report(Progress(message, 0.0))
     reason = "its conversion stopped early, perhaps for lack of memory"
     with protocol.spawn("progressive.backends.local.fast.converter") as child:
         assert child.stdin
         assert child.stdout
         with suppress(BrokenPipeError):
-            protocol.send(child.stdin, (files.folder, target, source))
+            protocol.send(child.stdin, (files.folder, target, source, files.adapter))
         for update in protocol.receive(child.stdout):
             if isinstance(update, Failed):
                 reason = update.message

@@ -1,0 +1,1 @@
+from tests.tiny_models import chat, converted_models, make_model, tiny  # noqa: F401
