@@ -9,7 +9,6 @@ from django.db import transaction
 from django.db.models import Count, Max, QuerySet
 
 from notebooks_app.models import Notebook, Question
-from notebooks_app.solutions.selectors import solution_of
 from progressive.evaluation.outcome import Judging, Outcome, outcome_of
 from progressive.loop import Status
 from progressive.setups import name_of
@@ -19,6 +18,7 @@ from tutor.jobs.registry import Commit
 from tutor.scores import topics
 from tutor.scores.keys import key_changed
 from tutor.scores.models import ResultColumns, RunScore
+from tutor.workspace.keys import approved_key
 from tutor.workspace.models import Run
 
 _AT_REST = (Status.SOLVED, Status.FAILED, Status.UNJUDGED)
@@ -88,10 +88,10 @@ def _outcome(run: Run) -> Outcome:
 
     They often pass over a wrong answer and approve another program. Left out, it would flatter the model.
     """
-    problem, solution = run.problem, solution_of(run.question)
-    if problem.key or not solution or solution.question_version.text != run.version.text:
+    problem, key = run.problem, approved_key(run.question, run.version)
+    if problem.has_key or not key:
         return outcome_of(run.state, problem)
-    return replace(outcome_of(run.state, replace(problem, key=solution.key)), judging=Judging.TEACHER)
+    return replace(outcome_of(run.state, replace(problem, key=key)), judging=Judging.TEACHER)
 
 
 def _histories(runs: QuerySet[Run]) -> dict[int, tuple[Any, ...]]:

@@ -2,7 +2,8 @@
 
 import re
 
-from notebooks_app.models import Question
+from notebooks_app.models import Question, QuestionVersion
+from notebooks_app.solutions.selectors import solution_of
 from progressive.marking import Verdict, mark_result
 from progressive.program.execution import Value
 
@@ -21,3 +22,9 @@ def key_from(answer: Value, question: Question) -> str:
     dressed = f"{old['before'] or ''}{plain}{old['after'] or ''}"
     mark = mark_result(dressed, answer, question.marking_in_force, question=question.text)
     return dressed if mark.verdict is Verdict.CORRECT else plain
+
+
+def approved_key(question: Question, version: QuestionVersion) -> str:
+    """The answer that a teacher approved for this wording, if any. It marks the programs they passed over."""
+    solution = solution_of(question)
+    return solution.key if solution and solution.question_version.text == version.text else ""

@@ -32,6 +32,16 @@ def test_teachers_judgment_labels_the_other_candidates_too(teacher, question, mo
     assert labels() == {WRONG: False, RIGHT: True, ALSO_RIGHT: True}
 
 
+def test_approving_another_candidate_labels_the_one_that_was_chosen(teacher, question, model, do_jobs):
+    model.script(*map(fence, [WRONG, RIGHT, WRONG]))
+    run = runs.start_run(teacher, question, Rules(samples=3, ranker="vote"))
+    do_jobs()
+    taken = runs.take_candidate(teacher, run.rounds.get(), 0)
+    do_jobs()
+    reviews.approve_round(teacher, taken.rounds.get())
+    assert labels() == {WRONG: False, RIGHT: True}
+
+
 def test_teacher_outweighs_the_key(teacher, notebook, solve):
     run = solve(WRONG, RIGHT, question=add_question(notebook, Draft("What is 6 times 7?", "42")))
     assert labels() == {WRONG: False, RIGHT: True}
