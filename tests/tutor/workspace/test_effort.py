@@ -41,7 +41,7 @@ def test_other_programs_show_why_they_lost(press, solve, question, client):
     client.post("/settings/", {**SETTINGS, "effort": "advanced", "feedback": "execution"})
     solve(*programs("6 / 7", "6 * seven", "6 * 7"))
     others = client.get(f"/questions/{question.pk}/").text.partition("The other programs")[2]
-    assert "must be a whole number" in others
+    assert all(words in others for words in ("must be a whole number", "gives no answer", "is still 42."))
     assert others.partition("round-tools")[0].count('<pre class="code"') == 2
 
 
