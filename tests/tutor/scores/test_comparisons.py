@@ -55,6 +55,10 @@ def test_setups_stand_side_by_side_and_leave_no_runs(ask, start, model, do_jobs,
     assert not any("42" in request["messages"][-1]["content"] for request in model.requests)
     assert (Run.objects.count(), Failure.objects.count(), Job.objects.count()) == (0, 0, 0)
 
+    failures = {
+        kind: (row["Direct answer"], row["Quick"]) for kind, row in table(f"{path}failures.csv").items()
+    }
+    assert failures == {"The answer was wrong": ("1", "1"), "No answer was given": ("1", "0")}
     last = table(f"{path}questions.csv")["3"]
     assert (last["Set-up"], last["Answer"], last["Result"], last["Key"]) == ("Quick", "13", "Wrong", "42")
     assert "No clear difference between Quick and Direct answer" in client.get(path).text

@@ -1,6 +1,6 @@
 """A comparison's figures, over the questions that every set-up has answered."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -89,6 +89,16 @@ class Results:
     def rounds(self) -> Chart:
         return overview.rounds_chart({column.name: column.tally.report for column in self.columns})
 
+    def failures(self) -> Chart:
+        found = {column.name: Counter(column.tally.report.failures) for column in self.columns}
+        lines = [
+            Line(labels.failure_name(kind), {name: Number(counts[kind]) for name, counts in found.items()})
+            for kind, _count in sum(found.values(), Counter[str]()).most_common()
+        ]
+        help = _("How many rounds went wrong in each way, even if a later one put it right.")
+        sheet = Sheet(_("Kind of failure"), lines)
+        return bar_chart("failures", _("Kinds of failure"), help, sheet, list(found), full=None)
+
     def time(self) -> Chart:
         help = _("For one question, on average. It includes any wait while the model served someone else.")
         return overview.time_chart(_("Set-up"), self._groups(), help)
@@ -146,7 +156,8 @@ class Results:
 
 
 CHARTS: dict[str, Callable[[Results], Chart]] = {
-    chart.__name__: chart for chart in (Results.summary, Results.rounds, Results.time, Results.tokens)
+    chart.__name__: chart
+    for chart in (Results.summary, Results.rounds, Results.failures, Results.time, Results.tokens)
 }
 
 
