@@ -1,6 +1,7 @@
 """Answers one question under one set-up."""
 
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from progressive.backends.base import Backend, Listener, ModelUnavailable, Request
@@ -14,6 +15,7 @@ from progressive.program.execution import ErrorKind
 from progressive.prompts import direct_messages
 from progressive.ranking.rankers import RANKERS
 from progressive.reasoning import without_reasoning
+from progressive.running import run_program
 from progressive.solver import drive, drive_recorded
 
 
@@ -28,6 +30,14 @@ class Method:
 
     def needs_model(self, row: Row) -> bool:
         return self.direct or not row.candidates or RANKERS[self.rules.ranker].needs_scorer
+
+
+def warm_up(methods: Iterable[Method]) -> None:
+    """Starts the marker and the sandbox, whose seconds would be charged to whichever set-up came first."""
+    problem = Problem("What is 1 plus 1?", "2")
+    mark(problem.key, "2.0", problem.marking, question=problem.text)
+    if not all(method.direct for method in methods):
+        run_program("const answer = 1 + 1;", problem)
 
 
 def measure(row: Row, method: Method, backend: Backend | None, listener: Listener) -> Outcome:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from progressive.json_lines import BadFile, Line, read_lines
 from progressive.problem import Problem
+from progressive.program.extract import extract_program
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,11 @@ def _row(line: Line) -> Row:
     if not key.strip():
         raise BadFile(f"{line.where} has an empty answer. Add one or delete the line.")
     try:
-        return Row(Problem.from_text(question, key), tuple(candidates))
+        return Row(Problem.from_text(question, key), tuple(map(_program, candidates)))
     except ValueError as error:
         raise BadFile(f"{line.where}: {error}") from error
+
+
+def _program(candidate: str) -> str:
+    """A model's whole reply may have been recorded."""
+    return (extract_program(candidate) if "```" in candidate else None) or candidate

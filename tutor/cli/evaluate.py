@@ -49,11 +49,14 @@ def evaluate(
     restart: Annotated[
         bool, typer.Option("--restart", help="Do not go on from where this evaluation was interrupted.")
     ] = False,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write each question's result to a CSV file.")
+    ] = None,
     json: options.Json = False,
 ) -> None:
     """Measure how many questions of a file are answered correctly. Run it again to go on after a stop."""
     from progressive.evaluation.journal import Journal
-    from progressive.evaluation.measure import Method
+    from progressive.evaluation.measure import Method, warm_up
     from progressive.evaluation.rows import read_rows
     from tutor.cli import reports
 
@@ -76,12 +79,15 @@ def evaluate(
     if verifier and not any(method.rules.verifier for method in methods):
         output.note("Only --ranker lever uses --verifier.")
     rows = read_rows(file, limit, skip)
+    if csv and csv.exists() and csv.samefile(file):
+        raise typer.BadParameter("--csv names the file of questions. Give another.")
     if samples is None and not compare and ranker and all(row.candidates for row in rows):
         methods = [replace(methods[0], name=ranker)]
     with output.progress_bars() as bars:
         listener = output.model_listener(bars)
         wanted = any(method.needs_model(row) for method in methods for row in rows)
         backend, model = _backend(listener) if wanted else (None, [])
+        warm_up(methods)
         folder = data_folder.location() / "evaluations"
         try:
             journals = [Journal(folder, rows, method, model) for method in methods]
@@ -96,6 +102,8 @@ def evaluate(
                 f"Cannot keep the results in {folder}: {error}. Repair it, or set PROGTUTOR_DATA to another."
             ) from error
     reports.show(results, as_json=json)
+    if csv:
+        reports.write_questions(csv, rows, results, first=skip + 1)
     # A finished evaluation is not kept: running it again should measure again.
     for journal in journals:
         journal.discard()

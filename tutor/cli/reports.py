@@ -1,12 +1,16 @@
 """How `evaluate` prints its figures."""
 
 from dataclasses import asdict
+from pathlib import Path
 
+import typer
 from rich.console import Console
 from rich.table import Table
 
+from notebooks_app.formats.tables import Cell, csv_bytes
 from progressive.evaluation.outcome import Judging, Outcome
 from progressive.evaluation.report import Difference, Interval, Report, difference, summarise
+from progressive.evaluation.rows import Row
 from tutor.cli import output
 
 
@@ -19,7 +23,7 @@ def show(results: dict[str, list[Outcome]], *, as_json: bool) -> None:
         output.note(notice)
     if unmarked := sum(report.unmarked for report in reports.values()):
         output.note(
-            f"{unmarked} could not be marked, and count as wrong. Their keys may be rounded or unreadable."
+            f"{unmarked} could not be marked, which counts as wrong. A key may be rounded or unreadable."
         )
     if as_json:
         for name, report in reports.items():
@@ -36,6 +40,38 @@ def show(results: dict[str, list[Outcome]], *, as_json: bool) -> None:
         for label, value in _details(report).items():
             if value:
                 print(f"{label}: {value}")
+
+
+def write_questions(path: Path, rows: list[Row], results: dict[str, list[Outcome]], *, first: int) -> None:
+    """A line for each question under each set-up. `first` is the first row's number in its file."""
+    lines: list[dict[str, Cell]] = [
+        {"number": first + index, "question": row.problem.text, "key": row.problem.key, "setup": name}
+        | _cells(outcomes[index])
+        for index, row in enumerate(rows)
+        for name, outcomes in results.items()
+    ]
+    try:
+        path.write_bytes(csv_bytes([list(lines[0]), *(list(line.values()) for line in lines)]))
+    except OSError as error:
+        raise typer.TyperException(
+            f"Cannot write {path}: {error.strerror}. The results are kept: run this again with another --csv."
+        ) from error
+
+
+def _cells(outcome: Outcome) -> dict[str, Cell]:
+    return {
+        "judge": outcome.judging.value,
+        "answer": outcome.answer,
+        "result": "right" if outcome.correct else "unmarked" if outcome.unmarked else "wrong",
+        "rounds": len(outcome.by_round),
+        "failures": " ".join(outcome.failures),
+        # With no judge only a run that failed has a ProG.
+        "prog": None if outcome.judging is Judging.NONE else outcome.prog,
+        "vprog": outcome.vprog,
+        "prompt_tokens": outcome.cost.prompt_tokens,
+        "reply_tokens": outcome.cost.reply_tokens,
+        "seconds": round(outcome.cost.seconds, 3),
+    }
 
 
 def _print_table(reports: dict[str, Report], differences: dict[str, Difference]) -> None:

@@ -1,5 +1,6 @@
 """`evaluate`, `solve` and `train-verifier` with several programs, each as a process of its own."""
 
+import csv
 import json
 import sys
 
@@ -49,6 +50,21 @@ def test_evaluate_compares_setups_and_candidates_stand_in_for_samples(installati
     table = installation.run("evaluate", rows, "--compare", "first,vote", "--samples", 2).stdout
     assert table.count("0 of 1") == 2
     assert "Mean vProG: 1.000 (0.167 to 1.000)" in installation.run("evaluate", rows).stdout
+
+
+def test_evaluate_writes_each_questions_result_and_loses_none_to_a_bad_path(installation, provider, tmp_path):
+    recorded = {"question": QUESTION, "answer": "42", "candidates": [f"Like this:\n{fence(RIGHT)}"]}
+    rows = write(tmp_path / "rows.jsonl", [{}, recorded])
+    provider.script("The answer is 41.")
+    command = ["evaluate", rows, "--skip", 1, "--compare", "direct,quick", "--csv"]
+    assert "results are kept" in installation.run(*command, tmp_path / "missing" / "out.csv").stderr
+    installation.json(*command, tmp_path / "out.csv")
+    lines = csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert [(line["number"], line["setup"], line["answer"], line["result"]) for line in lines] == [
+        ("2", "direct", "41", "wrong"),
+        ("2", "quick", "42", "right"),
+    ]
+    assert len(provider.requests) == 1
 
 
 def test_solve_shows_how_far_the_candidates_agree(installation, provider):
@@ -103,6 +119,7 @@ def test_model_that_cannot_classify_is_refused_before_the_training(installation,
         (["solve", "Why?", "--ranker", "best"], "no ranker"),
         (["evaluate", "rows.jsonl", "--ranker", "lever"], "train-verifier"),
         (["evaluate", "rows.jsonl", "--compare", "quick,slow"], "no set-up"),
+        (["evaluate", "rows.jsonl", "--csv", "./rows.jsonl"], "file of questions"),
         (["evaluate", "rows.jsonl", "--skip", "1"], "Skip fewer"),
         (["train-verifier", "rows.jsonl"], "both right and wrong"),
         (["train-verifier", "--limit", "5"], "Give a file"),
