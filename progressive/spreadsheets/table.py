@@ -97,6 +97,11 @@ class Table:
         )
 
     @property
+    def has_headings(self) -> bool:
+        """Whether row 1 is all text, with more rows below."""
+        return self.height > 1 and {cell.kind for cell in self.cells[0]} - {Kind.BLANK} == {Kind.TEXT}
+
+    @property
     def values(self) -> Grid:
         return [[cell.value for cell in row] for row in self.cells]
 
