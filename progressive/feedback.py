@@ -1,11 +1,10 @@
 """The conversation for a run's next round: all that came before, and what was wrong with it."""
 
 from progressive.backends.base import Message
-from progressive.examples import same_question
+from progressive.languages import Language, language_of
 from progressive.loop import FeedbackMode, Judge, Round, State
 from progressive.problem import Problem
 from progressive.program.editing import StepEdit
-from progressive.prompts import phrase, solve_messages
 from progressive.reasoning import without_reasoning
 
 # A reply that rambled until it was cut off would crowd a small model's context, and invite more of it.
@@ -15,9 +14,8 @@ _TRACE_STEPS = 40
 
 
 def opening(problem: Problem) -> tuple[Message, ...]:
-    """All that this module takes from the problem. Nothing of the key can reach the model from here."""
-    examples = [solved for solved in problem.examples if not same_question(solved.question, problem.text)]
-    return solve_messages(problem.text, decimal_comma=problem.marking.decimal_comma, approved=examples)
+    """Nothing of the key or the reference formula is in it, or in anything else that this module writes."""
+    return language_of(problem).opening(problem)
 
 
 def next_prompt(state: State, problem: Problem) -> tuple[Message, ...]:
@@ -26,8 +24,9 @@ def next_prompt(state: State, problem: Problem) -> tuple[Message, ...]:
         return opening(problem)
     # A reply that continues an edited step starts inside its program, and has no room to explain.
     explains = state.rules.feedback.explains and next_edit(state) is None
-    ask = "feedback.explain_again" if explains else "feedback.again"
-    return _following(state, _complaints(state), phrase(ask, question=opening(problem)[-1].content))
+    language = language_of(problem)
+    ask = language.say("explain_again" if explains else "again", question=language.restated(problem))
+    return _following(state, language, _complaints(state, language), ask)
 
 
 def review_prompt(state: State, problem: Problem) -> tuple[Message, ...]:
@@ -35,17 +34,18 @@ def review_prompt(state: State, problem: Problem) -> tuple[Message, ...]:
     last = state.rounds[-1]
     assert last.answer is not None
     assert last.execution is not None
-    facts = [phrase("feedback.result", answer=last.answer.text[:_VALUE_CHARS])]
+    language = language_of(problem)
+    facts = [language.say("result", answer=last.answer.text[:_VALUE_CHARS])]
     facts += [finding.message for finding in last.execution.findings]
-    return _following(state, facts, phrase("feedback.review", question=opening(problem)[-1].content))
+    return _following(state, language, facts, language.say("review", question=language.restated(problem)))
 
 
-def _following(state: State, facts: list[str], ask: str) -> tuple[Message, ...]:
+def _following(state: State, language: Language, facts: list[str], ask: str) -> tuple[Message, ...]:
     last = state.rounds[-1]
     said = without_reasoning(last.reply.text)
     if last.reply.cut_off and not last.program:
         said = said[:_CUT_OFF_CHARS]
-    trace = _trace(last) if state.rules.feedback is FeedbackMode.TRACE else []
+    trace = _trace(last, language) if state.rules.feedback is FeedbackMode.TRACE else []
     # Some servers refuse a message with no content.
     return (
         *last.prompt,
@@ -54,11 +54,11 @@ def _following(state: State, facts: list[str], ask: str) -> tuple[Message, ...]:
     )
 
 
-def _trace(round: Round) -> list[str]:
+def _trace(round: Round, language: Language) -> list[str]:
     """The real values, up to an error if there was one."""
     steps = round.execution.steps if round.execution else ()
     values = [f"{step.name or step.words} = {step.value.text[:_VALUE_CHARS]}" for step in steps if step.value]
-    return [phrase("feedback.trace", steps="\n".join(values[-_TRACE_STEPS:]))] if values else []
+    return [language.say("trace", steps="\n".join(values[-_TRACE_STEPS:]))] if values else []
 
 
 def next_edit(state: State) -> StepEdit | None:
@@ -83,32 +83,32 @@ def _new_edit(state: State) -> StepEdit | None:
     return None if any(round.edit == edit for round in state.rounds[standing.number :]) else edit
 
 
-def _complaints(state: State) -> list[str]:
+def _complaints(state: State, language: Language) -> list[str]:
     if state.rules.feedback is FeedbackMode.SIMPLE:
-        return [phrase("feedback.simple")]
+        return [language.say("simple")]
     last, standing = state.rounds[-1], state.standing
-    complaints = _faults(last)
+    complaints = _faults(last, language)
     # With R spent, only a rejection leads here, though it may be of an earlier round that stood.
     if standing and standing.rejected and (standing is last or state.faults >= state.rules.max_r):
-        complaints.append(_rejection(standing))
+        complaints.append(_rejection(standing, language))
     return complaints
 
 
-def _faults(round: Round) -> list[str]:
+def _faults(round: Round, language: Language) -> list[str]:
     error = round.execution.error if round.execution else None
     if error is None:
-        return [phrase("feedback.finding", finding=finding.message) for finding in round.failed_checks]
+        return [language.say("finding", finding=finding.message) for finding in round.failed_checks]
     lines = round.program.split("\n")
     if error.line and error.line <= len(lines):
         code = lines[error.line - 1].strip()
-        return [phrase("feedback.error_in_line", line=error.line, code=code, error=error.message)]
-    return [phrase("feedback.error", error=error.message)]
+        return [language.say("error_in_line", line=error.line, code=code, error=error.message)]
+    return [language.say("error", error=error.message)]
 
 
-def _rejection(round: Round) -> str:
+def _rejection(round: Round, language: Language) -> str:
     assert round.answer is not None
     assert round.judgment is not None
     # The marker's reason compares the answer with the key, so it is not passed on.
     if round.judgment.judge is Judge.TEACHER and round.judgment.reason:
-        return phrase("feedback.rejected_with_reason", answer=round.answer.text, reason=round.judgment.reason)
-    return phrase("feedback.rejected", answer=round.answer.text)
+        return language.say("rejected_with_reason", answer=round.answer.text, reason=round.judgment.reason)
+    return language.say("rejected", answer=round.answer.text)

@@ -8,18 +8,16 @@ from progressive import loop
 from progressive.backends.base import Backend, Listener, Message, Progress, Reply, Request
 from progressive.cost import Cost
 from progressive.feedback import next_edit, next_prompt, opening, review_prompt
+from progressive.languages import Language, language_of
 from progressive.loop import Rules, State
 from progressive.problem import Problem
 from progressive.program.editing import StepEdit, continued
-from progressive.program.extract import extract_program
-from progressive.prompts import phrase, reply_opening
+from progressive.prompts import reply_opening
 from progressive.ranking.candidates import Candidate, Ranking
 from progressive.ranking.choosing import choose, samples_wanted, with_programs
 from progressive.ranking.contest import Contest, Prompt
-from progressive.ranking.javascript import JAVASCRIPT, without_comments
 from progressive.ranking.models import RankingModels
 from progressive.ranking.rankers import RANKERS
-from progressive.reasoning import without_reasoning
 from progressive.running import run_program
 
 # Greedy decoding that has repeated a mistake once will repeat it again.
@@ -37,7 +35,7 @@ def generate(state: State, problem: Problem, backend: Backend, listener: Listene
         # An explanation may quote a block of the old program before it gives the new one.
         wants_program=not (state.rounds and state.rules.feedback.explains and edit is None),
     )
-    first = _one_program(request, edit, backend, listener)
+    first = _one_program(request, language_of(problem), edit, backend, listener)
     if state.rules.samples == 1:
         return first
     request = replace(request, messages=first.prompt, temperature=_TEMPERATURE_OF_SAMPLES)
@@ -59,33 +57,27 @@ def choose_among(
 def review(state: State, problem: Problem, backend: Backend, listener: Listener) -> loop.Reviewed:
     prompt = review_prompt(state, problem)
     reply = backend.generate(Request(prompt), listener)
-    program = _program_in(reply, None) if "```" in without_reasoning(reply.text) else ""
-    return loop.Reviewed(prompt, reply, program if _revises(state.rounds[-1].program, program) else "")
-
-
-def _revises(old: str, new: str) -> bool:
-    """A model that explains its program also quotes it, whole or in part. That is no revision."""
-    old_code, new_code = ("".join(without_comments(code).split()).replace(";", "") for code in (old, new))
-    return new_code not in old_code and any(sign in new_code for sign in ("answer", "console.log"))
+    revision = language_of(problem).revision_in(reply.text, reply.cut_off, state.rounds[-1].program)
+    return loop.Reviewed(prompt, reply, revision)
 
 
 def _one_program(
-    request: Request, edit: StepEdit | None, backend: Backend, listener: Listener
+    request: Request, language: Language, edit: StepEdit | None, backend: Backend, listener: Listener
 ) -> loop.Generated:
     prompt = request.messages
     reply = backend.generate(request, listener)
-    if reply.cut_off and extract_program(reply.text, cut_off=True) is None:
+    if reply.cut_off and not language.program_in(reply.text, True):
         # Running out of room is not a wrong program: ask once more, with more room, in the same round.
-        prompt = (*prompt[:-1], Message("user", f"{prompt[-1].content}\n{phrase('shorter')}"))
+        prompt = (*prompt[:-1], Message("user", f"{prompt[-1].content}\n{language.say('shorter')}"))
         retry = backend.generate(
             replace(request, messages=prompt, max_tokens=2 * backend.reply_tokens), listener
         )
         reply = Cost.of([reply, retry]).charged_to(retry)
-    return loop.Generated(prompt, reply, _program_in(reply, edit), edit)
+    return loop.Generated(prompt, reply, _program_in(reply, language, edit), edit)
 
 
-def _program_in(reply: Reply, edit: StepEdit | None) -> str:
-    program = extract_program(reply.text, cut_off=reply.cut_off) or ""
+def _program_in(reply: Reply, language: Language, edit: StepEdit | None) -> str:
+    program = language.program_in(reply.text, reply.cut_off)
     return continued(edit, program) if edit and program else program
 
 
@@ -107,7 +99,7 @@ def _best_of_several(
         message = f"Writing more programs to compare: {len(replies)} of at most {rules.samples} so far."
         listener.on_progress(Progress(message, len(replies) / rules.samples))
         batch = backend.sample(request, count, listener)
-        programs = [_program_in(reply, first.edit) for reply in batch]
+        programs = [_program_in(reply, language_of(problem), first.edit) for reply in batch]
         replies += batch
         written = dict(zip(programs, batch, strict=True)) | written
         candidates = with_programs(candidates, programs, run)
@@ -126,5 +118,6 @@ def _rank(
     listener: Listener,
 ) -> tuple[Ranking, list[Reply]]:
     models = RankingModels(backend, rules.verifier, listener)
-    ranking = choose(RANKERS[rules.ranker], Contest(problem.text, prompt, candidates, JAVASCRIPT, models))
+    target = language_of(problem).target(problem)
+    ranking = choose(RANKERS[rules.ranker], Contest(problem.text, prompt, candidates, target, models))
     return replace(ranking, notice=models.notice), models.spent

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from progressive import generating, loop
 from progressive.backends.base import Backend, Listener, ModelUnavailable
+from progressive.languages import language_of
 from progressive.loop import Effect, Event, Judge, Judgment, Rules, State
-from progressive.marking import Mark, Verdict, mark_result
+from progressive.marking import Mark, Verdict
 from progressive.problem import Problem
 from progressive.running import run_program
 
@@ -58,7 +59,6 @@ def _mark(state: State, problem: Problem) -> Event:
 
 
 def mark_round(round: loop.Round, problem: Problem) -> Mark:
-    """How the answer of a round that ran compares with the key."""
+    """How a round that ran compares with the key, or with the reference formula."""
     assert round.execution is not None
-    assert round.execution.answer is not None
-    return mark_result(problem.key, round.execution.answer, problem.marking, question=problem.text)
+    return language_of(problem).mark(round.program, round.execution, problem)

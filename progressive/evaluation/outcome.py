@@ -7,10 +7,11 @@ from functools import cache
 from progressive import score
 from progressive.cost import Cost
 from progressive.failures import failure_kind
+from progressive.languages import language_of
 from progressive.loop import Judge, Round, State, Status
-from progressive.marking import Verdict, mark_result
+from progressive.marking import Verdict
 from progressive.problem import Problem
-from progressive.program.execution import Value
+from progressive.program.execution import Execution
 
 WRONG_ANSWER = "wrong_answer"
 
@@ -53,22 +54,21 @@ def outcome_of(state: State, problem: Problem) -> Outcome:
     """The key marks whatever was not judged. That takes the sandbox, so store the result."""
 
     @cache
-    def verdict(answer: Value | None) -> Verdict | None:
-        if answer is None:
+    def verdict(program: str, execution: Execution | None) -> Verdict | None:
+        if execution is None or execution.answer is None:
             return Verdict.INCORRECT
-        key = problem.key
-        return mark_result(key, answer, problem.marking, question=problem.text).verdict if key else None
+        return language_of(problem).mark(program, execution, problem).verdict if problem.has_key else None
 
     def verdict_on(round: Round) -> Verdict | None:
         if round.judgment:
             return Verdict.CORRECT if round.judgment.accepted else Verdict.INCORRECT
-        return verdict(round.execution.answer if round.execution else None)
+        return verdict(round.program, round.execution)
 
     by_round: list[bool] = []
     for round in state.rounds:
         by_round.append(verdict_on(round) is Verdict.CORRECT if round.ran else by_round[-1:] == [True])
     rankings = [round.ranking for round in state.rounds if round.ranking]
-    others = (other.execution.answer for ranking in rankings for other in ranking.others)
+    others = (verdict(one.program, one.execution) for ranking in rankings for one in ranking.others)
     standing = state.standing
     final = verdict_on(standing) if standing else Verdict.INCORRECT
     finished = state.status in {Status.SOLVED, Status.FAILED, Status.UNJUDGED}
@@ -82,7 +82,7 @@ def outcome_of(state: State, problem: Problem) -> Outcome:
         answer=standing.answer.text if standing and standing.answer else None,
         correct=final is Verdict.CORRECT if finished and final else None,
         by_round=tuple(by_round),
-        any_right=any(by_round) or any(verdict(answer) is Verdict.CORRECT for answer in others),
+        any_right=any(by_round) or Verdict.CORRECT in others,
         failures=tuple(failures),
         unmarked=final in {Verdict.UNDECIDED, Verdict.UNREADABLE},
         r=state.r,
@@ -99,4 +99,4 @@ def outcome_of(state: State, problem: Problem) -> Outcome:
 def _judging(state: State, problem: Problem) -> Judging:
     if state.rules.judge is Judge.KEY:
         return Judging.KEY
-    return Judging.NONE if problem.key and not state.h else Judging.TEACHER
+    return Judging.NONE if problem.has_key and not state.h else Judging.TEACHER

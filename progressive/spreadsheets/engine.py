@@ -12,7 +12,21 @@ from progressive.spreadsheets.values import ErrorValue, Grid, Result, Scalar, sn
 _SHEET = "Table"
 _SNAP = "PROGTUTOR.SNAP"
 _SEE_15_DIGITS = (*COMPARISONS, "&", *ROUNDING, "CONCAT", "CONCATENATE", "TEXTJOIN", "LEN", "LEFT", "RIGHT")
-_ADD_NOISE = ("+", "-", "*", "/", "^", "%", "SUM", "SUMIF", "SUMIFS", "SUMPRODUCT", "AVERAGE", "PRODUCT", "SQRT")
+_ADD_NOISE = (
+    "+",
+    "-",
+    "*",
+    "/",
+    "^",
+    "%",
+    "SUM",
+    "SUMIF",
+    "SUMIFS",
+    "SUMPRODUCT",
+    "AVERAGE",
+    "PRODUCT",
+    "SQRT",
+)
 _ERRORS = {error.name: error for error in ErrorValue}
 # Room for OFFSET and INDIRECT to miss the table without finding the formula itself.
 _MARGIN = 64

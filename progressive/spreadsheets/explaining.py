@@ -27,17 +27,29 @@ _CONDITIONS = {
 def steps_of(calculation: Calculation) -> tuple[Step, ...]:
     """A part that occurs twice is one step. A very long formula keeps its outer parts."""
     distinct: dict[str, Node] = {}
+    halves = [node.children[0] for node in calculation.parts if _is_double_minus(node)]
     for node in calculation.parts:
-        if not _is_plain(node) or node is calculation.tree:
+        if not (_is_plain(node) or node in halves) or node is calculation.tree:
             distinct.setdefault(node.code, node)
     parts = list(distinct.values())[-_MOST_STEPS:]
     wording = _Wording(calculation, {node.code: number for number, node in enumerate(parts, 1)})
-    return tuple(Step(1, node.code, wording.sentence(node), value=_value(calculation, node)) for node in parts)
+    return tuple(
+        Step(1, node.code, wording.sentence(node), value=_value(calculation, node)) for node in parts
+    )
 
 
 def _is_plain(node: Node) -> bool:
     """Such as 20%, or the ">"&E2 of a condition, which reads better in its function's sentence."""
-    return (node.name == "%" and node.children[0].form is Form.NUMBER) or bool(_joined_sign(node))
+    is_percentage = node.name == "%" and node.children[0].form is Form.NUMBER
+    return is_percentage or node.name == ":" or bool(_joined_sign(node))
+
+
+def _is_double_minus(node: Node) -> bool:
+    return (
+        node.code.startswith("--")
+        and node.name == "-"
+        and len(node.children) == 1 == len(node.children[0].children)
+    )
 
 
 def _joined_sign(node: Node) -> str:
@@ -68,7 +80,9 @@ class _Wording:
     def sentence(self, node: Node) -> str:
         if not node.is_computed:
             return f"Take {self._operand(node)}"
-        if node.form is Form.OPERATION:
+        if _is_double_minus(node):
+            node, template = node.children[0], OPERATORS["--"]
+        elif node.form is Form.OPERATION:
             template = OPERATORS[node.name + "1" * (len(node.children) == 1)]
         elif node.name in FUNCTIONS:
             template = FUNCTIONS[node.name].words

@@ -60,13 +60,23 @@ def _advice(calculation: Calculation, node: Node, error: ErrorValue) -> str:
     blocks = [one for one in ranges if not one.area.is_cell]
     if error is ErrorValue.REF and len(blocks) == 1:
         area = blocks[0].area.closed(table.height, table.width)
-        return f"{blocks[0].code} is {area.height} high and {area.width} wide, counted from its own first cell."
+        return (
+            f"{blocks[0].code} is {area.height} high and {area.width} wide, counted from its own first cell."
+        )
     if len({(one.area.height, one.area.width) for one in blocks}) > 1:
         return "Its ranges differ in size."
     if error is ErrorValue.NA and node.name in LOOKUPS and len(node.children) > 1:
         where = {"VLOOKUP": "the first column of ", "HLOOKUP": "the first row of "}.get(node.name, "")
-        return f"{node.children[0].code[:_CODE_CHARS]} is not in {where}{node.children[1].code[:_CODE_CHARS]}."
-    if error in (ErrorValue.VALUE, ErrorValue.DIV) and node.name not in ("FIND", "SEARCH", "MID", "LEFT", "RIGHT"):
+        return (
+            f"{node.children[0].code[:_CODE_CHARS]} is not in {where}{node.children[1].code[:_CODE_CHARS]}."
+        )
+    if error in (ErrorValue.VALUE, ErrorValue.DIV) and node.name not in (
+        "FIND",
+        "SEARCH",
+        "MID",
+        "LEFT",
+        "RIGHT",
+    ):
         for one in ranges:
             texts = [cell for cell in calculation.cells_in(one) if cell.kind is Kind.TEXT]
             if texts and not node.name.endswith(("IF", "IFS", "LOOKUP")):

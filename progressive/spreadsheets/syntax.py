@@ -12,7 +12,17 @@ from progressive.spreadsheets.addresses import Area
 from progressive.spreadsheets.tokens import BadFormula, Token, Type, tokens_of
 
 COMPARISONS = ("=", "<>", "<", "<=", ">", ">=")
-_PRECEDENCE = {**dict.fromkeys(COMPARISONS, 1), "&": 2, "+": 3, "-": 3, "*": 4, "/": 4, "^": 5, "%": 6, ":": 8}
+_PRECEDENCE = {
+    **dict.fromkeys(COMPARISONS, 1),
+    "&": 2,
+    "+": 3,
+    "-": 3,
+    "*": 4,
+    "/": 4,
+    "^": 5,
+    "%": 6,
+    ":": 8,
+}
 # Above a power's: in a spreadsheet -2^2 is 4.
 _SIGN_PRECEDENCE = 7
 _DEEPEST_TREE = 3 * FORMULA_NESTING
@@ -33,7 +43,7 @@ class Form(Enum):
 
 @dataclass(frozen=True)
 class Node:
-    """`code` is its text, tidied. `name` is its function or operator; a run such as `A1+A2+A3` is one node."""
+    """`code` is its text, tidied. `name` is its function or operator. `A1+A2+A3` is one node."""
 
     form: Form
     code: str
@@ -74,18 +84,24 @@ def parse(typed: str) -> Node:
     """Raises `BadFormula`."""
     if len(typed) > FORMULA_CHARS:
         raise BadFormula(
-            f"The formula has more than {FORMULA_CHARS:,} characters, which is the limit. Write a shorter one.",
+            f"The formula has more than {FORMULA_CHARS:,} characters, which is the limit. Shorten it.",
             FORMULA_CHARS,
             ErrorKind.TOO_LONG,
         )
     return _Parser(tokens_of(typed)).formula()
 
 
-def tidy(typed: str) -> str:
-    """In capitals, with commas and no spaces. One that cannot be read stays as it was typed."""
+def is_readable(typed: str) -> bool:
     try:
         parse(typed)
     except BadFormula:
+        return False
+    return True
+
+
+def tidy(typed: str) -> str:
+    """In capitals, with commas and no spaces. One that cannot be read stays as it was typed."""
+    if not is_readable(typed):
         return typed.strip()
     tidied = "=" + "".join(token.text for token in tokens_of(typed))
     return tidied if len(tidied) <= FORMULA_CHARS else typed.strip()
@@ -159,12 +175,16 @@ class _Parser:
             return self._list(start)
         if token.type in (Type.SIGN, Type.END):
             where = f"before {token.text}" if token.text else "at the end"
-            raise BadFormula(f"A value is missing {where}. Add a number, a cell or a function.", token.position)
+            raise BadFormula(
+                f"A value is missing {where}. Add a number, a cell or a function.", token.position
+            )
         self._at += 1
         if token.type is Type.CALL:
             return self._node(Form.CALL, start, token.text[:-1], self._arguments(token))
         if token.type is Type.NUMBER and not math.isfinite(float(token.text)):
-            raise BadFormula("This number is too large for a spreadsheet. Write a smaller one.", token.position)
+            raise BadFormula(
+                "This number is too large for a spreadsheet. Write a smaller one.", token.position
+            )
         return self._node(Form.BOOLEAN if token.text in ("TRUE", "FALSE") else Form[token.type.name], start)
 
     def _arguments(self, opening: Token) -> tuple[Node, ...]:
@@ -182,7 +202,9 @@ class _Parser:
         while not items or self._take(",", ";"):
             items.append(item := self._expression(0))
             if item.form not in (Form.NUMBER, Form.TEXT, Form.BOOLEAN):
-                raise BadFormula("A list in braces holds only numbers and text, as in {1,2,3}.", item.position)
+                raise BadFormula(
+                    "A list in braces holds only numbers and text, as in {1,2,3}.", item.position
+                )
         self._close("}", self._tokens[start])
         return self._node(Form.LIST, start, children=tuple(items))
 

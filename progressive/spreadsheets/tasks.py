@@ -61,7 +61,9 @@ def _execution(calculation: Calculation) -> Execution:
         return Execution(error=ProgramError(ErrorKind.RUNTIME, fault_in(calculation, error)), steps=steps)
     answer = calculation.shown(tree)
     if len(answer.text.encode()) > PROGRAM_OUTPUT_BYTES:
-        message = f"The result is longer than {PROGRAM_OUTPUT_BYTES >> 10} KB, which is the limit. Ask for less."
+        message = (
+            f"The result is longer than {PROGRAM_OUTPUT_BYTES >> 10} KB, which is the limit. Ask for less."
+        )
         return Execution(error=ProgramError(ErrorKind.OUTPUT, message))
     findings = (_IGNORES_TABLE,) if ignores_table(tree, calculation.table) else ()
     return Execution(answer, steps=steps, findings=findings)

@@ -87,12 +87,17 @@ def tokens_of(typed: str) -> list[Token]:
             if not uses_semicolons and re.fullmatch(r"[1-9]\d{0,2},\d{3}", decimal[0]):
                 whole, point = decimal[0].replace(",", ""), decimal[0].replace(",", ".")
                 raise BadFormula(f"{decimal[0]} can be read in two ways. Write {whole} or {point}.", position)
-            token, position = Token(Type.NUMBER, decimal[0].upper().replace(",", "."), position), decimal.end()
+            token, position = (
+                Token(Type.NUMBER, decimal[0].upper().replace(",", "."), position),
+                decimal.end(),
+            )
         elif found := _TOKEN.match(typed, position, end):
             token, position = _token(found, in_list), found.end()
         else:
             stray = typed[position]
-            raise BadFormula(_STRAYS.get(stray, f"A formula cannot hold {stray!r} here. Remove it."), position)
+            raise BadFormula(
+                _STRAYS.get(stray, f"A formula cannot hold {stray!r} here. Remove it."), position
+            )
         if token.type is Type.CALL or token.text in ("(", "{"):
             brackets.append(token)
         elif token.text in (")", "}"):
@@ -120,13 +125,17 @@ def _token(found: re.Match[str], in_list: bool) -> Token:
             )
         case "sheet":
             raise BadFormula(
-                f"#REF! There are no other sheets, only the table. Leave out {text}", position, ErrorKind.RUNTIME
+                f"#REF! There are no other sheets, only the table. Leave out {text}",
+                position,
+                ErrorKind.RUNTIME,
             )
         case "borrowed":
             raise BadFormula(f"A spreadsheet has no {text}. Write {_BORROWED[text]} in its place.", position)
         case "TEXT":
             if re.search("[\0\ud800-\udfff]", text):
-                raise BadFormula("This text holds a character that cannot be stored. Type it again.", position)
+                raise BadFormula(
+                    "This text holds a character that cannot be stored. Type it again.", position
+                )
             return Token(Type.TEXT, text if text[0] == text[-1] == '"' else quoted(text[1:-1]), position)
         case "SIGN":
             return Token(Type.SIGN, "," if text == ";" and not in_list else _SIGNS.get(text, text), position)

@@ -26,7 +26,9 @@ _CELLS_IN_ALL_COPIES = 40_000
 _MINUTE = 1 / 1440
 
 
-def varied(table: Table, tree: Node, read: Set[Place], also_kept: Set[Landmark] = frozenset()) -> Iterator[Grid]:
+def varied(
+    table: Table, tree: Node, read: Set[Place], also_kept: Set[Landmark] = frozenset()
+) -> Iterator[Grid]:
     """Copies that try out the formula `tree`, which reads the cells `read`. They are the same every time.
 
     A column that it does not read stays as it is if it holds one of its constants, or of `also_kept`.
@@ -148,7 +150,9 @@ class _Copier:
         """Whether it and another hold the same codes, as orders and a price list do."""
         values = {self._cell(place).value for place in series}
         others = ({self._cell(place).value for place in one} for one in self._series if one is not series)
-        return len(values) > 2 and any(len(other) > 2 and (other <= values or values <= other) for other in others)
+        return len(values) > 2 and any(
+            len(other) > 2 and (other <= values or values <= other) for other in others
+        )
 
     def _same_values(self, old: list[Scalar]) -> list[Scalar]:
         """Each at least once, but as often as chance has it."""
@@ -201,7 +205,11 @@ class _Copier:
             return self._random.choice(options)
         value, unit = _number(cell.value), _unit(cell)
         marks = [_number(one) for one in options if isinstance(one, float)] + self._numbers
-        marks = [mark for mark in marks if mark == 0 or abs(value) / 20 <= abs(mark) <= 20 * abs(value) or not value]
+        marks = [
+            mark
+            for mark in marks
+            if mark == 0 or abs(value) / 20 <= abs(mark) <= 20 * abs(value) or not value
+        ]
         if marks and chance < 0.6:
             mark = self._random.choice(marks)
             return snapped(mark + unit * self._random.choice([-1 if mark or value < 0 else 0, 0, 1]))
@@ -228,7 +236,9 @@ class _Copier:
                 return run
             if run.isdigit():
                 return "".join(self._random.choices("123456789", k=len(run)))
-            size = len(run) if run.isupper() or len(run) < 3 else max(2, len(run) + self._random.randint(-2, 3))
+            size = (
+                len(run) if run.isupper() or len(run) < 3 else max(2, len(run) + self._random.randint(-2, 3))
+            )
             word = "".join(self._random.choices(string.ascii_lowercase, k=size))
             return word.upper() if run.isupper() else word.capitalize() if run[0].isupper() else word
 
@@ -249,7 +259,9 @@ def _unit(cell: Cell) -> float:
     if cell.kind is not Kind.NUMBER:
         return 1.0 if cell.kind is Kind.DATE and value.is_integer() else _MINUTE
     digits = Decimal(re.sub(r"[^-+.\dE]", "", cell.text))
-    return max(float(Decimal(1).scaleb(int(digits.as_tuple().exponent) - 2 * cell.text.endswith("%"))), 1e-300)
+    return max(
+        float(Decimal(1).scaleb(int(digits.as_tuple().exponent) - 2 * cell.text.endswith("%"))), 1e-300
+    )
 
 
 def _least(kind: Kind, smallest: float, unit: float) -> float:
