@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from notebooks_app.models import Question
 from notebooks_app.refusal import Refusal
+from progressive.problem import Problem
 
 _REFERS_BACK = re.compile(
     r"\b(?:hence|your (?:answers?|results?)|part \(?[a-z]{1,3}\b|previous|above|remain\w*|left|now|then|also"
@@ -44,3 +45,7 @@ def text_for_model(question: Question) -> str:
     figures = [f"The figure shows: {each.description}" for each in question.shown_figures if each.description]
     own = f"Answer only part ({question.part}): {question.own_text}" if earlier else question.own_text
     return "\n\n".join(filter(None, [question.stem, *figures, *earlier, own]))
+
+
+def problem_of(question: Question) -> Problem:
+    return Problem(text_for_model(question), question.key, question.marking_in_force, question.teacher_checks)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from progressive.backends.config import ModelConfig
 from progressive.backends.server.addresses import is_web_address
 from tutor.language_models.models import ModelChoice, Purpose, Source
+from tutor.language_models.selectors import variables_for
 
 
 class ModelForm(forms.Form):
@@ -42,8 +43,8 @@ class ModelForm(forms.Form):
         initial = {"source": choice.source, "base_url": choice.base_url, "name": choice.name}
         super().__init__(data, prefix=choice.purpose, initial=initial)
         self.choice = choice
-        self.variables = ModelConfig.from_environment()
-        sources = [s for s in Source if s is not Source.SAME or choice.purpose == Purpose.TUTORING]
+        self.variables = variables_for(choice.purpose)
+        sources = [s for s in Source if s is not Source.SAME or choice.purpose != Purpose.SOLVING]
         if choice.api_key:
             self.fields["api_key"].help_text = _("A key is stored. Leave this empty to keep it.")
         else:
@@ -57,7 +58,8 @@ class ModelForm(forms.Form):
             self._fixed("name", self.variables.name, "PROGTUTOR_MODEL")
         source = self.fields["source"]
         assert isinstance(source, forms.ChoiceField)
-        source.choices = [(s.value, s.label) for s in sources]
+        labels = {Source.SAME: _("None")} if choice.purpose == Purpose.STRONGER else {}
+        source.choices = [(s.value, labels.get(s, s.label)) for s in sources]
 
     def _fixed(self, field: str, value: str, variable: str) -> None:
         self.initial[field] = value

@@ -9,6 +9,7 @@ from tutor import data_folder
 class Purpose(models.TextChoices):
     SOLVING = "solving", _("Solving model")
     TUTORING = "tutoring", _("Tutoring model")
+    STRONGER = "stronger", _("Stronger model")
 
 
 class Source(models.TextChoices):

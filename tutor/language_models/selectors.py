@@ -12,6 +12,11 @@ def choice_for(purpose: Purpose) -> ModelChoice:
     return ModelChoice.objects.filter(purpose=purpose).first() or ModelChoice(purpose=purpose, source=default)
 
 
+def variables_for(purpose: str) -> ModelConfig:
+    """The stronger model is there to differ from the others, so the variables do not set it."""
+    return ModelConfig() if purpose == Purpose.STRONGER else ModelConfig.from_environment()
+
+
 def config_for(purpose: Purpose) -> ModelConfig:
     """An adapter has learnt to write programs, so the tutoring model never gets it."""
     config = plain_config(purpose)
@@ -43,7 +48,7 @@ def plain_config(purpose: Purpose) -> ModelConfig:
     choice = choice_for(purpose)
     if choice.source == Source.SAME:
         return plain_config(Purpose.SOLVING)
-    variables = ModelConfig.from_environment()
+    variables = variables_for(purpose)
     if not variables.uses_server:
         return ModelConfig(variables.name or choice.name, choice.base_url, choice.api_key)
     # A name chosen for another server, or for a local model, would mean nothing on this one.

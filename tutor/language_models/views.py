@@ -8,7 +8,7 @@ from tutor.accounts.selectors import SignedInRequest, require_administrator
 from tutor.jobs.selectors import jobs_by_subject
 from tutor.language_models import actions, selectors
 from tutor.language_models.forms import ModelForm
-from tutor.language_models.models import Purpose
+from tutor.language_models.models import Purpose, Source
 
 
 def model_settings(request: SignedInRequest) -> HttpResponse:
@@ -49,6 +49,7 @@ def _purpose(name: str) -> Purpose:
 
 
 def _status(purpose: Purpose) -> dict[str, object]:
-    choice_id = selectors.choice_for(purpose).pk or 0
+    choice = selectors.choice_for(purpose)
+    choice_id, unset = choice.pk or 0, purpose is Purpose.STRONGER and choice.source == Source.SAME
     job = jobs_by_subject(actions.TEST_TASK, [choice_id]).get(choice_id)
-    return {"purpose": purpose, "model": selectors.model_in_use(purpose), "job": job}
+    return {"purpose": purpose, "model": selectors.model_in_use(purpose), "job": job, "unset": unset}

@@ -97,6 +97,8 @@ class ExplanationRecord(Record):
 class FailureRecord(Record):
     kind: Annotated[str, Field(max_length=30)]
     created: Moment
+    dismissed: Moment | None = None
+    withdrawn: Several[str] = ()
 
 
 class RoundRecord(Record):

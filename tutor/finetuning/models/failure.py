@@ -6,11 +6,16 @@ from tutor.workspace.models import Round
 
 
 class Failure(models.Model):
-    """A round that a later one corrected, or the last round of a failed run."""
+    """A round that a later one corrected or that a teacher edited, or the last round of a failed run.
+
+    Its target is not stored: `tutor.finetuning.targets` works it out from the judgments and approvals.
+    """
 
     round = models.OneToOneField(Round, models.CASCADE, related_name="failure")
     kind = models.CharField(max_length=30)
     created = models.DateTimeField(auto_now_add=True)
+    dismissed = models.DateTimeField(null=True)
+    withdrawn = models.JSONField(default=list, help_text="Programs that count again only if approved anew.")
 
     class Meta:
         ordering = ["pk"]

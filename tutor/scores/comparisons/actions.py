@@ -11,12 +11,11 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from notebooks_app.models import Notebook, Question, QuestionVersion
-from notebooks_app.parts import text_for_model
+from notebooks_app.models import Notebook, QuestionVersion
+from notebooks_app.parts import problem_of
 from notebooks_app.refusal import Refusal
 from progressive.evaluation.measure import Method
 from progressive.evaluation.outcome import Outcome
-from progressive.problem import Problem
 from progressive.records import to_json
 from tutor.accounts.models import User
 from tutor.jobs import actions as jobs
@@ -45,7 +44,7 @@ def start(user: User, notebook: Notebook, methods: Sequence[Method], most: int |
     )
     versions = {(question, number): pk for question, number, pk in found}
     frozen = [
-        (versions[question.pk, question.version], to_json(_problem(question)))
+        (versions[question.pk, question.version], to_json(problem_of(question)))
         for question in questions
         if (question.pk, question.version) in versions
     ]
@@ -115,10 +114,6 @@ def delete(comparison_id: int) -> None:
     comparison = _halted(comparison_id, Status.DONE, Status.CANCELLED)
     topics.announce(comparison.notebook, topics.COMPARISON_TASK)
     comparison.delete()
-
-
-def _problem(question: Question) -> Problem:
-    return Problem(text_for_model(question), question.key, question.marking_in_force, question.teacher_checks)
 
 
 def _halted(comparison_id: int, *statuses: str) -> Comparison:

@@ -13,13 +13,12 @@ from notebooks_app.models import Question
 from notebooks_app.refusal import Refusal
 from notebooks_app.solutions.selectors import solution_of
 from progressive import loop
-from progressive.failures import REJECTED
 from progressive.loop import Judge, Judgment, State
 from progressive.marking import read_answer
 from progressive.program import editing
 from progressive.records import to_json
 from tutor.accounts.models import User
-from tutor.finetuning.models import Failure
+from tutor.finetuning.actions.failures import queue_failure
 from tutor.workspace.actions import runs
 from tutor.workspace.keys import key_from
 from tutor.workspace.models import Round, Run
@@ -90,8 +89,7 @@ def edit_step(user: User, round: Round, place: int, words: str) -> Run:
         _judge(user, round, Judgment(False, Judge.TEACHER, edit=edit))
         if state.rejections_left:
             return round.run
-    if round.run.uses_model:
-        Failure.objects.get_or_create(round=round, defaults={"kind": REJECTED})
+    queue_failure(round)
     start = State(replace(runs.rules_of(user), judge=runs.judge_of(question)), edit=edit)
     origin = {"origin": Run.Origin.STEP_EDIT, "edited_from": round, "edit": to_json(edit)}
     return runs.create_run(user, question, start, **origin)

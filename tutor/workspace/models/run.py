@@ -33,6 +33,7 @@ class Run(models.Model):
         PROGRAM_EDIT = "program_edit", _("Your edited program")
         CANDIDATE = "candidate", _("The program that you chose")
         RECHECK = "recheck", _("The same program, checked again")
+        STRONGER = "stronger", _("Run by the stronger model")
 
     question = models.ForeignKey(Question, models.CASCADE, related_name="runs")
     version = models.ForeignKey(QuestionVersion, models.CASCADE, related_name="runs")
