@@ -173,6 +173,20 @@ def withdraw(question: Question) -> None:
 
 
 @transaction.atomic
+def withdraw_approval(user: Signer, question: Question) -> None:
+    """The draft's program is no longer approved. Whatever a teacher wrote or published stays in the history."""
+    solution = _existing(question)
+    if solution.published and solution.published.program != solution.program:
+        restore(user, question, solution.published)
+    elif solution.edited or solution.versions.exists():
+        withdraw(question)
+        write_by_hand(user, question)
+    else:
+        solution.delete()
+        solution_changed.send(WorkedSolution, question=question)
+
+
+@transaction.atomic
 def set_variants(question: Question, settings: VariantSettings, *, on: bool) -> None:
     solution = _existing(question)
     solution.variants, solution.variants_on = to_json(settings), on

@@ -15,7 +15,6 @@ from tutor.finetuning.identities import identities
 from tutor.finetuning.lessons import lessons
 from tutor.finetuning.redaction import Redactor
 from tutor.finetuning.selectors.failures import entries, failed_questions
-from tutor.workspace.statuses import FAULTS
 
 VERSION = 1
 
@@ -76,7 +75,7 @@ def card_of(split: Split, user: User | None = None) -> Card:
             sizes["failures"][side] += 1
             dates.append(entry.created)
             count(side, _("Questions with a failure"), str(entry.standing.label), entry.repeats)
-            count(side, _("Kinds of failure"), str(FAULTS.get(entry.kind, entry.kind)), entry.id)
+            count(side, _("Kinds of failure"), entry.fault, entry.id)
             count(side, _("Models that failed"), clean(entry.model) or _("None: written by hand"), entry.id)
     tables = [
         Table(title, [(label, [lines[label][side] for side in splits]) for label in sorted(lines)])

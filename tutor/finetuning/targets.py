@@ -4,6 +4,7 @@ Nothing here is stored. So withdrawing an approval, editing a question or correc
 examples that stood on it, with no write of its own.
 """
 
+import hashlib
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
@@ -47,6 +48,11 @@ class Target(Right):
     question_id: int
     run_id: int | None = None
     round_id: int | None = None
+
+    @property
+    def digest(self) -> str:
+        """Lets a page say which program it showed."""
+        return hashlib.sha256(self.program.encode()).hexdigest()[:16]
 
 
 class Targets:

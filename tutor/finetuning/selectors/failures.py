@@ -16,6 +16,7 @@ from tutor.accounts.models import User
 from tutor.finetuning.models import Failure
 from tutor.finetuning.targets import Target, Targets
 from tutor.workspace.models import Run
+from tutor.workspace.statuses import FAULTS
 
 
 class Standing(models.TextChoices):
@@ -44,6 +45,10 @@ class Entry:
     @property
     def target(self) -> Target | None:
         return self.targets[0] if self.targets else None
+
+    @property
+    def fault(self) -> str:
+        return str(FAULTS.get(self.kind, self.kind))
 
 
 def questions(user: User | None) -> QuerySet[Question]:
