@@ -128,7 +128,9 @@ class Experiment:
         for entry in entries(teacher):
             if entry.standing is Standing.OPEN and entry.text in programs:
                 round = Failure.objects.get(pk=entry.id).round
-                _finish((round.edits.first() or runs.run_edited_program(teacher, round, programs[entry.text])).pk)
+                _finish(
+                    (round.edits.first() or runs.run_edited_program(teacher, round, programs[entry.text])).pk
+                )
 
     def train(self) -> None:
         from tutor.finetuning.models import Training
@@ -164,11 +166,12 @@ class Experiment:
         if self._trained.exists():
             trained = json.loads(self._trained.read_bytes())
             print(
-                f"Trained on {trained['examples']} examples, {trained['recipe']}, in {trained['seconds']:.0f} s "
-                f"({trained['device']}): {trained['tokens_per_second']:.0f} tokens a second, "
-                f"{trained['peak_memory'] / GB:.1f} GB at most. The loss went from {trained['losses'][0]:.2f} to "
-                f"{trained['losses'][-1]:.2f}.\nIts own comparison: {trained['finding']}, {trained['comparison']}"
+                f"Trained on {trained['examples']} examples in {trained['seconds']:.0f} s:", trained["recipe"]
             )
+            speed, memory = trained["tokens_per_second"], trained["peak_memory"] / GB
+            print(f"{speed:.0f} tokens a second, and {memory:.1f} GB at most ({trained['device']}).")
+            print(f"The loss went from {trained['losses'][0]:.2f} to {trained['losses'][-1]:.2f}.")
+            print(f"Its own comparison found it {trained['finding']}:", trained["comparison"])
 
     def _adapter(self) -> str:
         return str(json.loads(self._trained.read_bytes())["adapter"]) if self._trained.exists() else ""
@@ -214,7 +217,9 @@ def _finish(run_id: int) -> None:
 
 
 def _progtutor(*arguments: str) -> bytes:
-    result = subprocess.run([sys.executable, "-m", "tutor.cli", *arguments], stdout=subprocess.PIPE, check=False)
+    result = subprocess.run(
+        [sys.executable, "-m", "tutor.cli", *arguments], stdout=subprocess.PIPE, check=False
+    )
     if result.returncode:
         sys.exit(result.returncode)
     return result.stdout

@@ -10,6 +10,8 @@ from decimal import ROUND_HALF_UP, Decimal, localcontext
 from itertools import cycle, islice
 from pathlib import Path
 
+from progressive.marking.words import word_set
+
 
 @dataclass(frozen=True)
 class Exercise:
@@ -67,7 +69,9 @@ def _filled(draws: random.Random, operation: str, text: str, labels: list[str] |
     names = {letter: _camel_case(label.split()) for letter, label in label_of.items()}
     in_order = sorted(given, key=lambda letter: text.index(f"{{{letter}}}"))
     steps = [_step(label_of[letter], names[letter], str(given[letter])) for letter in in_order]
-    return Exercise(question, str(key), "\n".join([*steps, _step(labels[-1], "answer", kind.formula.format(**names))]))
+    return Exercise(
+        question, str(key), "\n".join([*steps, _step(labels[-1], "answer", kind.formula.format(**names))])
+    )
 
 
 _NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?|\.\d+"
@@ -94,9 +98,9 @@ _OPENER = re.compile(
     r"^(?:(?:so|thus|therefore|then|hence|first|next|finally|now|and|th(?:is|at) means(?: that)?)\b,?\s*)+",
     re.I,
 )
-_UNNAMING = frozenset(
-    "a an the of is are was were be will would has have had he she they it his her their its there that this"
-    " so to for in on at with and by from as all which them him been can able only who since".split()
+_UNNAMING = word_set(
+    """a an the of is are was were be will would has have had he she they it his her their its there that this
+    so to for in on at with and by from as all which them him been can able only who since"""
 )
 _MOST_STEPS, _MOST_WORDS, _NAME_WORDS = 4, 55, 3
 
@@ -128,7 +132,9 @@ def _program(question: str, answer: str, solution: str) -> str:
         unclear = not last and (result in {*given, *implied, *names} or not name or name in names.values())
         if unclear or not comment or not operands <= {*given, *implied, *names}:
             return ""
-        formula = re.sub(_NUMBER, lambda number: names.get(_plain(number[0]), _plain(number[0])), found["sum"])
+        formula = re.sub(
+            _NUMBER, lambda number: names.get(_plain(number[0]), _plain(number[0])), found["sum"]
+        )
         steps.append(_step(comment, "answer" if last else name, re.sub(r"[+*/-]", r" \g<0> ", formula)))
         used |= operands
         if not last:

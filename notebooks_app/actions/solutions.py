@@ -174,7 +174,7 @@ def withdraw(question: Question) -> None:
 
 @transaction.atomic
 def withdraw_approval(user: Signer, question: Question) -> None:
-    """The draft's program is no longer approved. Whatever a teacher wrote or published stays in the history."""
+    """The draft's program is no longer approved. What a teacher wrote or published stays in the history."""
     solution = _existing(question)
     if solution.published and solution.published.program != solution.program:
         restore(user, question, solution.published)

@@ -55,9 +55,12 @@ def _sample(found: QuerySet[Question], split: Split, most: int) -> list[Problem]
     found = found.filter(by_hand=False)
     identity_of, targets = identities(found), Targets(found.filter(key=""))
     keyed: dict[str, tuple[int, str]] = {}
-    for pk, text, key in found.order_by("pk").values_list("pk", "text", "key"):
+    rows = [row for row in found.order_by("pk").values_list("pk", "text", "key") if row[0] in identity_of]
+    # One wording can be on both sides, as a question and as a part of another.
+    elsewhere = {text for pk, text, _key in rows if not split.holds(identity_of[pk])}
+    for pk, text, key in rows:
         key = key or next((target.answer for target in targets.of(pk) if target.approved), "")
-        if key and pk in identity_of and split.holds(identity_of[pk]):
+        if key and text not in elsewhere:
             keyed.setdefault(hashlib.sha256(f"{text}\n{key}".encode()).hexdigest(), (pk, key))
     chosen = [keyed[digest] for digest in sorted(keyed)[:most]]
     stored = found.select_related("notebook").in_bulk([pk for pk, _key in chosen])

@@ -7,8 +7,9 @@ from progressive.training.split import identity
 
 
 def identities(questions: QuerySet[Question]) -> dict[int, str]:
-    """Each one's `split.identity`. A part's prompt quotes the parts before it, so all take the first's."""
+    """Each one's `split.identity`. Parts quote each other, so all take their opening's, or the first's."""
     rows = list(questions.values_list("pk", "group", "text"))
     parts = Question.objects.filter(group__in=questions.exclude(group=None).values("group"))
-    firsts = dict(parts.order_by("-position").values_list("group", "text"))
+    wordings = parts.order_by("-position").values_list("group", "stem", "text")
+    firsts = {group: stem or text for group, stem, text in wordings}
     return {pk: identity(firsts.get(group, text)) for pk, group, text in rows}

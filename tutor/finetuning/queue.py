@@ -98,7 +98,9 @@ def queue_of(user: User, filters: Filters) -> Queue:
         counts={standing: counts[standing] for standing in Standing},
         models=sorted({filters.model, *(entry.model for entry in found)} - {""}),
         kinds={kind: str(label) for kind, label in FAULTS.items() if kind in kinds},
-        notebooks=[each for each in notebooks.notebooks(user).values_list("pk", "name") if each[0] in failed_in],
+        notebooks=[
+            each for each in notebooks.notebooks(user).values_list("pk", "name") if each[0] in failed_in
+        ],
     )
 
 
@@ -111,7 +113,9 @@ def with_repeats(user: User, failure: Failure) -> tuple[Entry, list[Entry]]:
 
 def next_to_correct(user: User, after: Entry) -> Entry | None:
     """Down the list, and round to its top."""
-    waiting = [each for each in entries(user) if each.standing is Standing.OPEN and each.repeats != after.repeats]
+    waiting = [
+        each for each in entries(user) if each.standing is Standing.OPEN and each.repeats != after.repeats
+    ]
     newest = sorted({each.repeats: each for each in waiting}.values(), key=lambda each: each.id)
     return ([each for each in newest if each.id < after.id] or newest or [None])[-1]
 

@@ -56,7 +56,7 @@ def test_repeated_failure_gives_each_row_once(solve, ask, exported):
 def test_variants_and_parts_stay_on_their_sources_side(solve, ask, notebook, exported):
     kept, held = ask(), ask(Split.HELD_OUT)
     variant = add_question(notebook, Draft(held.text.replace("6 boxes of 7", "21 boxes of 2"), "42"))
-    parts = add_questions(notebook, [Draft(held.text, "42", part="a"), Draft(kept.text, "42", part="b")])
+    parts = add_questions(notebook, [Draft(held.text, "42", part="a"), Draft(ask().text, "42", part="b")])
     for question in (kept, held, parts[1]):
         solve(BROKEN, RIGHT, question=question)
     solve("const answer = x;", "const answer = 21 * 2;", question=variant)
@@ -90,13 +90,18 @@ def test_no_name_students_words_or_service_key_is_exported(
     typed = "i just added them because my dad told me to"
     answer(enrol(classroom, "Zofia Okoro"), item, "13").work.messages.create(text=typed, status="shown")
     run = solve(WRONG, WRONG, f"// As Zofia should have\n{RIGHT}", question=ask(key=""))
-    reasons = f"One wrote: {typed}", "Zofia adds too. Mail zo@school.example. plainsecretvalue sk-Ab3dEf6hIj9lMn2pQr"
+    reasons = (
+        f"One wrote: {typed}",
+        "Zofia adds too. Mail zo@school.example. plainsecretvalue sk-Ab3dEf6hIj9lMn2pQr",
+    )
     for reason in reasons:
         press(f"/rounds/{run.rounds.last().pk}/reject/", reason=reason)
     press(f"/rounds/{run.rounds.last().pk}/approve/")
     texts = [json.dumps(exported(format)) for format in FORMATS]
     assert all("adds too" in text for text in (texts[0], texts[1]))
-    everything = "".join([*texts, client.get("/failures/card/").text, repr(list(datasets.examples(Split.ALL)))])
+    everything = "".join(
+        [*texts, client.get("/failures/card/").text, repr(list(datasets.examples(Split.ALL)))]
+    )
     secrets = "Zofia", "Okoro", "my dad", "school.example", "plainsecretvalue", "sk-Ab3", teacher.name
     assert [secret for secret in secrets if secret in everything] == []
 

@@ -64,7 +64,9 @@ def test_repair_that_nobody_has_judged_counts_once_it_is_approved(solve, ask, pr
     assert replies() == {reply(RIGHT)}
 
 
-@pytest.mark.parametrize(("program", "counts"), [(RIGHT, True), (BROKEN, False), ("const answer = 41;", False)])
+@pytest.mark.parametrize(
+    ("program", "counts"), [(RIGHT, True), (BROKEN, False), ("const answer = 41;", False)]
+)
 def test_teachers_program_counts_only_if_it_runs_and_agrees(failed, correct, exported, program, counts):
     correct(program)
     target = {"program": RIGHT, "answer": "42", "origin": "program_edit", "approved": False}
@@ -99,7 +101,9 @@ def test_changed_question_withdraws_its_examples(solve, ask, change):
     assert replies() == set()
 
 
-def test_withdrawn_solution_withdraws_its_examples_until_it_is_published_again(failed, correct, press, teacher):
+def test_withdrawn_solution_withdraws_its_examples_until_it_is_published_again(
+    failed, correct, press, teacher
+):
     press(f"/rounds/{correct(RIGHT).pk}/approve/")
     solutions.publish(teacher, failed)
     solutions.withdraw(failed)
@@ -144,7 +148,11 @@ def test_stronger_model_corrects_without_seeing_the_key(failed, stronger, press,
     stronger.script(reply(BROKEN), reply(RIGHT))
     press("/failures/refer/all/")
     (row,) = exported()
-    assert (row["target"]["origin"], row["target"]["program"], row["model"]) == ("stronger", RIGHT, "test-model")
+    assert (row["target"]["origin"], row["target"]["program"], row["model"]) == (
+        "stronger",
+        RIGHT,
+        "test-model",
+    )
     assert "42" not in str(stronger.requests[0]["messages"][-1])
     assert (len(model.requests), failed.runs.last().prog) == (3, None)
 

@@ -57,7 +57,9 @@ def _context(request: SignedInRequest, failure_id: int) -> dict[str, Any]:
         "repeats": repeats,
         "alike": [entry, *(each for each in repeats if each.standing is entry.standing)],
         "right": entry.target and queue.as_round(user, entry.target),
-        "followed": [(each, jobs.get(each.pk), failure.round.number if each is run else 0) for each in followed],
+        "followed": [
+            (each, jobs.get(each.pk), failure.round.number if each is run else 0) for each in followed
+        ],
         "instructions": instructions,
         "conversation": conversation,
         "next": queue.next_to_correct(user, entry),
