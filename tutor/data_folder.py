@@ -2,10 +2,16 @@
 
 import os
 import secrets
+import sqlite3
 from pathlib import Path
 
 from filelock import FileLock
 from platformdirs import user_data_path
+
+SECRET_KEY = "secret-key"
+SCRATCH = ".progtutor-scratch-"
+_BACKUPS, _SETUP_LOCK, _USE_LOCK = "backups", "setup.lock", "in-use.lock"
+_held: list[sqlite3.Connection] = []
 
 
 def location() -> Path:
@@ -16,12 +22,12 @@ def location() -> Path:
 def setup_lock(folder: Path) -> FileLock:
     """Held while the folder is set up, since two commands may start at once."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return FileLock(folder / "setup.lock")
+    return FileLock(folder / _SETUP_LOCK)
 
 
 def secret_key(folder: Path) -> str:
     """The folder's key, made on first use."""
-    path = folder / "secret-key"
+    path = folder / SECRET_KEY
     with setup_lock(folder):
         if not path.exists() or not path.stat().st_size:
             path.touch(mode=0o600)
@@ -31,6 +37,35 @@ def secret_key(folder: Path) -> str:
 
 def adapter(name: str) -> Path:
     return location() / "adapters" / name
+
+
+def hold(folder: Path, *, alone: bool = False) -> bool:
+    """Mark the folder as in use until this process ends. False if another's use of it rules that out."""
+    # SQLite's locks can be shared, on every system, and they go with a process that is killed.
+    lock = sqlite3.connect(folder / _USE_LOCK, timeout=1, isolation_level=None, check_same_thread=False)
+    try:
+        lock.execute("BEGIN EXCLUSIVE" if alone else "BEGIN")
+        lock.execute("SELECT count(*) FROM sqlite_master").fetchall()
+    except sqlite3.OperationalError as error:
+        lock.close()
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            return False
+        raise
+    _held.append(lock)
+    return True
+
+
+def is_machinery(name: str) -> bool:
+    """Whether a name at the top of the folder is one that a backup neither copies nor replaces as a file."""
+    name = name.lower()
+    return name in {_BACKUPS, "lost+found"} or name.startswith(
+        ("progtutor.sqlite3", _SETUP_LOCK, _USE_LOCK, SCRATCH)
+    )
+
+
+def backups() -> Path:
+    (folder := location() / _BACKUPS).mkdir(mode=0o700, exist_ok=True)
+    return folder
 
 
 def verifier() -> Path:

@@ -135,6 +135,13 @@ def seconds(name: str, default: int) -> int:
     return int(text)
 
 
+def log_level() -> str:
+    level = _variable("PROGTUTOR_LOG").upper() or "WARNING"
+    if level not in {"INFO", "WARNING", "ERROR"}:
+        raise ImproperlyConfigured("PROGTUTOR_LOG should be info, warning or error.")
+    return level
+
+
 def _variable(name: str) -> str:
     return os.environ.get(name, "").strip()
 

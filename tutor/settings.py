@@ -4,7 +4,7 @@ import warnings
 from importlib.metadata import distribution
 from pathlib import Path
 
-from tutor import data_folder, deployment
+from tutor import data_folder, deployment, logs
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
@@ -53,6 +53,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "tutor.logs.log_requests",
     "tutor.pages.middleware.content_security_policy",
     "tutor.pages.bodies.refuse_too_large",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -126,11 +127,5 @@ WHITENOISE_USE_FINDERS = True
 # WhiteNoise answers with a synchronous iterator, which Django serves correctly under ASGI but warns of.
 warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous iterators")
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}},
-}
+LOGGING_CONFIG = "tutor.logs.configure"
+LOGGING = logs.configuration(deployment.log_level())

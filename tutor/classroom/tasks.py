@@ -1,6 +1,7 @@
 """The students' jobs. Neither passes the model's text or progress on, since nothing has checked it yet."""
 
 import logging
+import re
 from functools import partial
 
 from progressive import loop, solver
@@ -38,7 +39,7 @@ class ReplyToMessage:
         return lambda: writing.exists() and not messages.show_reply(message, outcome, info.name)
 
     def give_up(self, subject_id: int, reason: str) -> None:
-        logger.warning("A student's message got no reply. %s", reason)
+        logger.warning("Message %s got no reply. %s", subject_id, _unquoted(reason))
         messages.fail(subject_id)
 
     def audience(self, subject_id: int) -> str:
@@ -71,7 +72,7 @@ class SolveOwnQuestion:
         return commit
 
     def give_up(self, subject_id: int, reason: str) -> None:
-        logger.warning("A student's own question got no answer. %s", reason)
+        logger.warning("Own question %s got no answer. %s", subject_id, _unquoted(reason))
         if own := OwnQuestion.objects.filter(pk=subject_id).first():
             own_questions.pause(own)
 
@@ -97,3 +98,8 @@ def _ending(own: OwnQuestion, state: loop.State, disguise: Disguise) -> Commit:
 
 TASKS[topics.MESSAGE_TASK] = ReplyToMessage()
 TASKS[topics.OWN_QUESTION_TASK] = SolveOwnQuestion()
+
+
+def _unquoted(reason: str) -> str:
+    """A server's own words stand in brackets or after a colon, and may repeat the student's."""
+    return re.split(r"\(|: |\n", reason)[0].strip()

@@ -10,6 +10,7 @@ from progressive.backends.base import ModelUnavailable
 from progressive.json_lines import BadFile
 from tutor.cli import (
     adapters,
+    backup,
     doctor,
     evaluate,
     execute,
@@ -42,6 +43,8 @@ app.command()(train.train)
 app.command()(adapters.adapters)
 app.command()(train_verifier.train_verifier)
 app.command()(reset_password.reset_password)
+app.command()(backup.backup)
+app.command()(backup.restore)
 app.command()(doctor.doctor)
 
 

@@ -75,7 +75,7 @@ def _database() -> str:
     folder = data_folder.location()
     if verdict != "ok":
         raise typer.TyperException(
-            f"The database in {folder} is damaged ({verdict}). Restore a copy of the folder."
+            f"The database in {folder} is damaged ({verdict}). Use `progtutor restore` with a backup."
         )
     return f"Up to date in {folder}, with {shutil.disk_usage(folder).free / _GB:.1f} GB of disk free."
 

@@ -7,9 +7,10 @@ from typing import Any
 import typer
 
 from tutor import data_folder
+from tutor.cli.output import note
 
 
-def open_site(*, migrate: bool = True) -> None:
+def open_site(*, migrate: bool = True, alone: bool = False) -> None:
     """Make the data folder, its secret key and the tables where they are missing, and migrate."""
     import django
     from django.core.exceptions import ImproperlyConfigured
@@ -18,6 +19,12 @@ def open_site(*, migrate: bool = True) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "tutor.settings"
     try:
         django.setup()
+        if not data_folder.hold(data_folder.location(), alone=alone):
+            raise typer.TyperException(
+                "ProgTutor is using this data folder. Stop the app, its workers and commands, then try again."
+                if alone
+                else "A backup is being restored into this data folder. Try again when that has finished."
+            )
         if connection.vendor == "postgresql":
             _reach_postgresql()
         if migrate:
@@ -76,7 +83,10 @@ def _unusable_database(error: Exception) -> typer.TyperException:
 def _migrate() -> None:
     from django.core.management import call_command
 
+    from tutor.backups.saving import back_up_before_upgrade
     from tutor.database.locks import migrating
 
     with migrating():
+        if backup := back_up_before_upgrade():
+            note(f"Upgrading the database. What it held before is saved in {backup}.")
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)

@@ -10,41 +10,40 @@ from django.utils.translation import gettext_lazy as _
 from tutor.accounts.models import User
 from tutor.accounts.selectors import require_administrator
 from tutor.jobs.models import Job
+from tutor.jobs.queues import Queue
+from tutor.jobs.selectors import priorities_of, worker_count
 
 _PATIENCE = timedelta(minutes=2)
-_LABELS = {
-    Job.Priority.CHAT: _("Chat"),
-    Job.Priority.BATCH: _("Batch"),
-    Job.Priority.TRAINING: _("Training"),
-}
+_LABELS = {Queue.CHAT: _("Chat"), Queue.BATCH: _("Batch"), Queue.TRAINING: _("Training")}
 
 
 @dataclass(frozen=True)
-class Queue:
-    """A job is `stuck` if its worker died, or if it has waited long while nothing that is ahead runs."""
+class QueueState:
+    """A job is `stuck` if its worker died, or if it has waited long while nothing in its queue runs."""
 
     label: str
+    workers: int
     running: int
     waiting: int
     stuck: int
     waiting_since: datetime | None
 
 
-def queues(user: User) -> list[Queue]:
+def queues(user: User) -> list[QueueState]:
     require_administrator(user)
-    now = timezone.now()
+    return [_state_of(queue, timezone.now()) for queue in Queue]
+
+
+def _state_of(queue: Queue, now: datetime) -> QueueState:
     free, unclaimed = Q(lease_ends__lte=now), Q(lease=None)
-    found, worker_is_busy = [], False
-    for priority, label in _LABELS.items():
-        counts = Job.objects.filter(priority=priority).aggregate(
-            total=Count("pk"),
-            running=Count("pk", filter=~free & ~unclaimed),
-            dropped=Count("pk", filter=free & ~unclaimed),
-            overdue=Count("pk", filter=unclaimed & Q(lease_ends__lte=now - _PATIENCE)),
-            since=Min("lease_ends", filter=free),
-        )
-        worker_is_busy = worker_is_busy or counts["running"] > 0
-        stuck = counts["dropped"] + (0 if worker_is_busy else counts["overdue"])
-        waiting = counts["total"] - counts["running"] - stuck
-        found.append(Queue(str(label), counts["running"], waiting, stuck, counts["since"]))
-    return found
+    counts = Job.objects.filter(priority__in=priorities_of(queue)).aggregate(
+        total=Count("pk"),
+        running=Count("pk", filter=~free & ~unclaimed),
+        dropped=Count("pk", filter=free & ~unclaimed),
+        overdue=Count("pk", filter=unclaimed & Q(lease_ends__lte=now - _PATIENCE)),
+        since=Min("lease_ends", filter=free),
+    )
+    running = counts["running"]
+    stuck = counts["dropped"] + (0 if running else counts["overdue"])
+    waiting = counts["total"] - running - stuck
+    return QueueState(str(_LABELS[queue]), worker_count(queue), running, waiting, stuck, counts["since"])

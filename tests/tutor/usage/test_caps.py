@@ -15,7 +15,7 @@ from tests.school import browser_of
 from tests.study import HINTS, KEY, Lesson, words_of
 from tutor.accounts.models import User
 from tutor.finetuning.models import Failure
-from tutor.jobs.actions import claim, enqueue
+from tutor.jobs.actions import claim, enqueue, report_worker
 from tutor.jobs.models import Job
 from tutor.language_models import backends
 from tutor.usage.caps import cap_reached
@@ -182,3 +182,14 @@ def test_jobs_are_told_apart_as_running_waiting_and_stuck(teacher, client):
     Job.objects.update(lease_ends=long_ago)
     assert states() == [(0, 0, 1), (0, 0, 2), (0, 0, 0)]
     assert "Some jobs are stuck" in client.get("/settings/usage/figures/").text
+
+
+def test_each_queue_has_its_own_workers_and_upkeep_counts_as_batch(teacher, client, settings):
+    enqueue("run", 1)
+    enqueue("run", 2, Job.Priority.UPKEEP)
+    claim(subject_id=1)
+    Job.objects.filter(lease=None).update(lease_ends=timezone.now() - timedelta(minutes=10))
+    settings.REDIS_URL = "set, and never used"
+    report_worker("one", ["chat"])
+    assert [(queue.workers, queue.stuck) for queue in queues(teacher)] == [(1, 0), (0, 1), (0, 0)]
+    assert client.get("/settings/usage/figures/").text.count("No worker") == 2

@@ -1,0 +1,1 @@
+"""Backs up the whole site as one file, and restores one. `docs/operating.md` is the manual."""
