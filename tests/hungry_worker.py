@@ -19,6 +19,8 @@ def train_here(order, tell):
         return Trained(order.model, "CPU", order.recipe, 1, 0, (1.0,), 1.0, 1, 1, 1, at_once)
     if fault == "killed":
         os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
+    if fault == "crashed":
+        signal.raise_signal(signal.SIGFPE)
     raise {"refused": RuntimeError("CUDA out of memory."), "broken": KeyError("q_proj")}[fault]
 
 

@@ -9,8 +9,8 @@ from progressive.training.recipe import Recipe
 from progressive.training.tokenising import Tokenised
 
 _BATCHES_SORTED_TOGETHER = 16
-# Attention's cost grows with the square of a tree's size. Past this, a second copy of the opening is cheaper.
-_LARGEST_TREE = 2048
+# In tokens. The backward pass needs memory for each.
+LARGEST_TREE = 2048
 
 
 def schedule(examples: Sequence[Tokenised], recipe: Recipe, *, by_length: bool) -> list[list[Tokenised]]:
@@ -30,7 +30,7 @@ def passes(batch: Sequence[Tokenised], at_once: int, *, as_trees: bool) -> Itera
     """The batch in parts that each fit one pass through the model."""
     part: list[Tokenised] = []
     for example in sorted(batch) if as_trees else batch:
-        too_large = as_trees and len(Tree.of([*part, example]).tokens) > _LARGEST_TREE
+        too_large = as_trees and len(Tree.of([*part, example]).tokens) > LARGEST_TREE
         if part and (len(part) == at_once or too_large):
             yield part
             part = []

@@ -2,6 +2,7 @@
 
 import os
 import queue
+import signal
 import subprocess
 import tempfile
 import threading
@@ -16,11 +17,12 @@ from progressive.backends.local import protocol
 from progressive.backends.local.protocol import Failed
 from progressive.training.examples import Example
 from progressive.training.recipe import Recipe
-from progressive.training.reports import CHECKPOINT, Course, Order, OutOfMemory, Trained
+from progressive.training.reports import Course, Order, OutOfMemory, Trained
 
 WORKER = "progressive.training.worker"
 NICENESS = 10  # Below the local model, which is below the pages.
 _POLL_SECONDS = 0.05
+_CRASHES = (signal.SIGSEGV, signal.SIGILL, signal.SIGFPE)
 
 
 def train(
@@ -49,11 +51,6 @@ def train(
         order = replace(order, at_once=max(1, (order.at_once or recipe.suited_to(len(examples)).batch) // 2))
         listener.on_progress(Progress(f"Memory ran out. Going on with a smaller batch of {order.at_once}."))
     return result
-
-
-def discard_checkpoint(folder: Path) -> None:
-    """Once the result is safely recorded. It is three times the adapter's size."""
-    (folder / CHECKPOINT).unlink(missing_ok=True)
 
 
 def _attempt(order: Order, listener: Listener, on_course: Callable[[Course], None]) -> Trained | OutOfMemory:
@@ -106,4 +103,9 @@ def _after_death(status: int, log: IO[bytes]) -> OutOfMemory:
     words = log.read().decode(errors="replace").strip()
     if status == 1 and "Traceback" in words:
         raise ModelUnavailable(f"The training stopped. Its last message was: {words.splitlines()[-1][:200]}")
+    if -status in _CRASHES:
+        raise ModelUnavailable(
+            f"The training crashed ({signal.Signals(-status).name}). Try again; if it crashes again, "
+            "reinstall PyTorch, or set PROGTUTOR_DEVICE to cpu."
+        )
     return OutOfMemory()

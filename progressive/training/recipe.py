@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Self
 
-MOST_RANK, MOST_EPOCHS, MOST_BATCH, MOST_RATE = 256, 100, 256, 0.01
+MOST_RANK, MOST_EPOCHS, MOST_BATCH, MOST_RATE = 64, 100, 256, 0.01
 USUAL_HELD_OUT, USUAL_SOLVED, MOST_QUESTIONS = 40, 20, 1000  # To test the adapter on.
 _FEW_EXAMPLES, _MANY_EXAMPLES = 50, 120
 _WARM_UP, _LAST_RATE = 0.1, 0.1

@@ -1,6 +1,8 @@
 """How this computer trains a model: where, in what precision, and with what saving of memory."""
 
 import sys
+import time
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,9 +13,10 @@ import torch
 from progressive.backends.base import ModelUnavailable
 from progressive.backends.local import machine
 from progressive.backends.local.machine import GB, Gpu
-from progressive.training.losses import takes_trees
+from progressive.training.attention import takes_trees
+from progressive.training.batches import LARGEST_TREE
 
-_USUAL_PASS = 1500  # Tokens.
+_WORTHWHILE = 1.3  # How many times faster bfloat16 must multiply, to pay for its conversions.
 
 
 @dataclass(frozen=True)
@@ -21,15 +24,20 @@ class Rig:
     """`checkpointing` computes each layer again in the backward pass, in place of keeping its values.
 
     Without `trees`, examples of like length are padded to rows, which a GPU's attention kernels want.
+    `autocast` multiplies the adapter's float32 weights in bfloat16 as well.
     """
 
     device: str
     dtype: torch.dtype
     checkpointing: bool
     trees: bool
+    autocast: bool = False
 
     def __str__(self) -> str:
         return f"{self.device.upper()}, {str(self.dtype).removeprefix('torch.')}"
+
+    def precision(self) -> AbstractContextManager[object]:
+        return torch.autocast(self.device, self.dtype) if self.autocast else nullcontext()
 
     def peak_memory(self) -> int:
         if self.device == "cuda":
@@ -56,20 +64,41 @@ def require_room(name: str, parameters: float, gpu: Gpu | None) -> None:
 
 
 def choose_rig(config: Any, parameters: float, gpu: Gpu | None, *, sparing: bool) -> Rig:
-    """A CPU is fastest in float32 with nothing computed twice, and gives up each only for lack of memory."""
+    """A CPU takes its faster precision and computes nothing twice, unless it lacks the memory."""
     if gpu and _holds(gpu, parameters):
-        old = gpu.device == "cuda" and not torch.cuda.is_bf16_supported(including_emulation=False)
-        return Rig(gpu.device, torch.float32 if old else torch.bfloat16, checkpointing=True, trees=False)
-    spare = machine.free_memory() - 4.2 * parameters - GB
-    dtype = torch.float32 if spare > 0.5 * GB else torch.bfloat16
-    return Rig("cpu", dtype, sparing or spare < _USUAL_PASS * _kept_bytes(config), takes_trees(config))
+        cuda = gpu.device == "cuda"
+        old = cuda and not torch.cuda.is_bf16_supported(including_emulation=False)
+        dtype = torch.float32 if old else torch.bfloat16
+        return Rig(gpu.device, dtype, checkpointing=True, trees=False, autocast=cuda and not old)
+    free, native = machine.free_memory() - GB, bfloat16_is_faster()
+    dtype = torch.bfloat16 if native or free < 4.2 * parameters + 0.5 * GB else torch.float32
+    spare = free - 1.05 * dtype.itemsize * parameters
+    tight = spare < LARGEST_TREE * dtype.itemsize * _kept_values(config)
+    return Rig("cpu", dtype, sparing or tight, takes_trees(config), autocast=native)
+
+
+def bfloat16_is_faster() -> bool:
+    """A CPU with no instructions for it is many times slower in it, and some that have them gain nothing."""
+    if not any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name):
+        return False
+    return _WORTHWHILE * _multiplying_time(torch.bfloat16) < _multiplying_time(torch.float32)
+
+
+def _multiplying_time(dtype: torch.dtype) -> float:
+    """The least of a few tries, in this process's own time, so that other work does not decide it."""
+    square, times = torch.ones(1024, 1024, dtype=dtype), []
+    for _try in range(4):
+        started = time.process_time()
+        torch.mm(square, square)
+        times.append(time.process_time() - started)
+    return min(times)
 
 
 def _holds(gpu: Gpu | None, parameters: float) -> bool:
     return gpu is not None and gpu.holds(1.2 * parameters)
 
 
-def _kept_bytes(config: Any) -> int:
-    """About what the backward pass needs of each token, in float32."""
+def _kept_values(config: Any) -> int:
+    """About how many the backward pass needs of each token."""
     inner = getattr(config, "intermediate_size", None) or 4 * config.hidden_size
-    return int(4 * config.num_hidden_layers * (14 * config.hidden_size + 5 * inner))
+    return int(config.num_hidden_layers * (18 * config.hidden_size + 5 * inner))

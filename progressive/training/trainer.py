@@ -19,6 +19,7 @@ from progressive.backends.base import ModelUnavailable, Progress
 from progressive.backends.local import adapters, machine
 from progressive.backends.local.chat import ChatFormat
 from progressive.backends.local.hub import ModelFiles, find_model
+from progressive.training import attention
 from progressive.training.batches import passes, schedule
 from progressive.training.losses import padded_loss, tree_loss
 from progressive.training.recipe import Recipe
@@ -84,7 +85,12 @@ def train_here(order: Order, tell: Tell) -> Trained:
 
 def with_new_adapter(files: ModelFiles, recipe: Recipe, rig: Rig) -> Any:
     """The adapter's own weights are float32, whatever the model's are."""
-    model: Any = AutoModelForCausalLM.from_pretrained(files.folder, dtype=rig.dtype, trust_remote_code=False)
+    model: Any = AutoModelForCausalLM.from_pretrained(
+        files.folder,
+        dtype=rig.dtype,
+        attn_implementation=attention.NAME if rig.trees else None,
+        trust_remote_code=False,
+    )
     model.name_or_path = files.name  # The adapter's files name it, and a cache's path would mean nothing.
     if rig.checkpointing and model.supports_gradient_checkpointing:
         model.activation_checkpointing_enable(activation_checkpointing_kwargs={"use_reentrant": False})
@@ -109,7 +115,8 @@ class Trainer:
     def step(self, batch: Sequence[Tokenised], rate: float, at_once: int) -> None:
         started, learnt, loss = time.monotonic(), sum(one.learnt for one in batch), 0.0
         for part in passes(batch, at_once, as_trees=self._rig.trees):
-            summed, read = (tree_loss if self._rig.trees else padded_loss)(self.model, part)
+            with self._rig.precision():
+                summed, read = (tree_loss if self._rig.trees else padded_loss)(self.model, part)
             torch.autograd.backward(summed / learnt)
             loss += summed.item() / learnt
             self.record.tokens += read

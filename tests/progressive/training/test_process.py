@@ -70,6 +70,12 @@ def test_another_fault_is_reported_at_once(hungry):
         hungry("0 broken")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals.")
+def test_a_crash_is_not_taken_for_lack_of_memory(hungry):
+    with pytest.raises(ModelUnavailable, match=r"crashed \(SIGFPE\)"):
+        hungry("0 crashed")
+
+
 @pytest.mark.model
 @pytest.mark.timeout(900)
 def test_it_dies_with_its_parent_goes_on_after_each_kill_and_can_be_cancelled(tiny, tmp_path):

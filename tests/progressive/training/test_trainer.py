@@ -15,11 +15,12 @@ from progressive.backends.local.chat import ChatFormat
 from progressive.backends.local.hub import find_model
 from progressive.backends.local.machine import GB, Gpu
 from progressive.backends.local.writing import Writing
-from progressive.training import batches, trainer
-from progressive.training.losses import padded_loss, takes_trees, tree_loss
+from progressive.training import batches, rig, trainer
+from progressive.training.attention import takes_trees
+from progressive.training.losses import padded_loss, tree_loss
 from progressive.training.recipe import Recipe
 from progressive.training.reports import CHECKPOINT, Course, Order
-from progressive.training.rig import Rig, choose_rig
+from progressive.training.rig import Rig, bfloat16_is_faster, choose_rig
 from progressive.training.tokenising import tokenise
 from progressive.training.trainer import train_here, with_new_adapter
 from tests.trainings import OPENING, sums
@@ -33,8 +34,9 @@ class Stopped(Exception):
 
 
 @pytest.fixture(autouse=True)
-def one_thread(monkeypatch):
+def plain_cpu(monkeypatch):
     monkeypatch.setattr(machine, "threads", lambda: 1)
+    monkeypatch.setattr(rig, "bfloat16_is_faster", lambda: False)
 
 
 @pytest.fixture
@@ -66,26 +68,62 @@ def plain_loss(model, example):
     return model(input_ids=tokens, labels=labels).loss * example.learnt
 
 
-@pytest.mark.parametrize("checkpointing", [False, True])
-@pytest.mark.parametrize("kind", ["llama", "qwen2", "qwen3"])
-def test_shared_and_padded_passes_give_the_plain_loss_and_gradients(make_model, chat, kind, checkpointing):
-    files = find_model(str(make_model(kind)), None, quietly, None)
-    model = with_new_adapter(files, RECIPE, Rig("cpu", torch.float32, checkpointing, trees=True))
-    assert takes_trees(model.config)
-    assert model.is_activation_checkpointing == checkpointing
+def adapted(folder, how):
+    """The same weights each time."""
+    model = with_new_adapter(find_model(str(folder), None, quietly, None), RECIPE, how)
     for name, weight in model.named_parameters():
         if "lora_B" in name:  # They start as zeros, which would leave half the gradients zero.
             weight.data.normal_(0, 0.05)
+    return model
+
+
+@pytest.fixture
+def mixed(chat):
+    """With a repeat, one that goes on from another, and one that shares next to nothing."""
     first, *others = sums(3)
     answered = (*first.prompt, Message("assistant", first.reply), Message("user", "Wrong."))
     odd = [first, replace(first, prompt=answered), replace(first, prompt=OPENING[1:2], opening="const ans")]
-    examples = [tokenise(example, chat) for example in (first, *others, *odd)]
+    return [tokenise(example, chat) for example in (first, *others, *odd)]
 
-    expected = loss_and_gradients(model, sum(plain_loss(model, example) for example in examples))
-    for shortcut in (tree_loss, padded_loss):
-        found = loss_and_gradients(model, shortcut(model, examples)[0])
-        torch.testing.assert_close(found, expected, rtol=1e-3, atol=1e-3)
-    assert tree_loss(model, examples)[1] < 0.5 * sum(len(example.tokens) for example in examples)
+
+@pytest.mark.parametrize("checkpointing", [False, True])
+@pytest.mark.parametrize("kind", ["llama", "qwen2", "qwen3"])
+def test_shared_and_padded_passes_give_the_plain_loss_and_gradients(make_model, mixed, kind, checkpointing):
+    folder = make_model(kind)
+    rows, trees = (adapted(folder, Rig("cpu", torch.float32, checkpointing, each)) for each in (False, True))
+    assert takes_trees(trees.config)
+    assert trees.is_activation_checkpointing == checkpointing
+    expected = loss_and_gradients(rows, sum(plain_loss(rows, example) for example in mixed))
+    for shortcut, model in [(tree_loss, trees), (padded_loss, rows)]:
+        for examples in (mixed, mixed[::-1]):
+            found = loss_and_gradients(model, shortcut(model, examples)[0])
+            torch.testing.assert_close(found, expected, rtol=1e-3, atol=1e-3)
+    assert tree_loss(trees, mixed)[1] < 0.5 * sum(len(example.tokens) for example in mixed)
+
+
+@pytest.mark.parametrize("checkpointing", [False, True])
+def test_bfloat16_gives_nearly_the_same_gradients(tiny, mixed, checkpointing):
+    found = []
+    for dtype in (torch.float32, torch.bfloat16):
+        how = Rig("cpu", dtype, checkpointing, trees=True, autocast=dtype is torch.bfloat16)
+        model = adapted(tiny, how)
+        with how.precision():
+            loss = tree_loss(model, mixed)[0]
+        found.append(torch.cat([each.flatten() for each in loss_and_gradients(model, loss)[1:]]))
+    assert 0.99 < torch.cosine_similarity(*found, dim=0)
+    assert not torch.equal(*found)
+
+
+@pytest.mark.parametrize(
+    ("native", "seconds", "chosen"), [(True, 0.4, True), (True, 0.9, False), (False, 0.4, False)]
+)
+def test_a_cpu_takes_bfloat16_only_if_it_is_native_and_faster(monkeypatch, native, seconds, chosen):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx2": True, "avx512_bf16": native})
+    monkeypatch.setattr(rig, "_multiplying_time", {torch.bfloat16: seconds, torch.float32: 1.0}.get)
+    monkeypatch.setattr(rig, "bfloat16_is_faster", bfloat16_is_faster)
+    monkeypatch.setattr(machine, "free_memory", lambda: 32 * GB)
+    how = choose_rig(AutoConfig.for_model("llama", num_hidden_layers=2), 1e9, None, sparing=False)
+    assert (how.dtype is torch.bfloat16, how.autocast) == (chosen, chosen)
 
 
 @pytest.mark.parametrize("opening", ["", "const", "const answer = ", "const answer = 1 + 1 + 1;\n"])
@@ -153,16 +191,16 @@ def test_smaller_passes_learn_the_same(order, tmp_path_factory, monkeypatch):
     spared = train_here(replace(order, folder=tmp_path_factory.mktemp("spared"), at_once=1), quietly)
     assert spared.losses == pytest.approx(expected.losses, rel=1e-3)
     assert spared.tokens == spared.example_tokens
-    monkeypatch.setattr(batches, "_LARGEST_TREE", 90)
+    monkeypatch.setattr(batches, "LARGEST_TREE", 90)
     split = train_here(replace(order, folder=tmp_path_factory.mktemp("split")), quietly)
     assert split.losses == pytest.approx(expected.losses, rel=1e-3)
     assert split.tokens > expected.tokens
 
 
 def test_the_way_of_a_gpu_learns_too(order, tiny, monkeypatch):
-    rig = choose_rig(AutoConfig.from_pretrained(tiny), 1e6, Gpu("mps", 8 * GB), sparing=False)
-    assert rig == Rig("mps", torch.bfloat16, checkpointing=True, trees=False)
-    monkeypatch.setattr(trainer, "choose_rig", lambda *_, **__: replace(rig, device="cpu"))
+    how = choose_rig(AutoConfig.from_pretrained(tiny), 1e6, Gpu("mps", 8 * GB), sparing=False)
+    assert how == Rig("mps", torch.bfloat16, checkpointing=True, trees=False)
+    monkeypatch.setattr(trainer, "choose_rig", lambda *_, **__: replace(how, device="cpu", autocast=True))
     trained = train_here(order, quietly)
     assert trained.device == "CPU, bfloat16"
     assert trained.epoch_losses[-1] < 0.9 * trained.epoch_losses[0]
