@@ -1,5 +1,8 @@
 """Examples and adapters for the tests of training."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 from progressive.backends.base import Message
 from progressive.backends.local.adapters import FILES
 from progressive.training.examples import Example, Kind
@@ -29,9 +32,10 @@ def write_adapter(folder):
 def trained_adapter(name="2030-01-01-abcdef", model="small-model"):
     """A finished training. Its adapter's files cannot be loaded."""
     from tutor.finetuning.models import Training
-    from tutor.language_models.models import Adapter
+    from tutor.language_models import adapter_files
 
-    adapter = Adapter.objects.create(name=name, model=model)
-    write_adapter(adapter.folder)
+    with TemporaryDirectory() as folder:
+        write_adapter(Path(folder))
+        adapter = adapter_files.store(name, model, Path(folder))
     finished = {"stage": Training.Stage.FINISHED, "status": Training.Status.DONE, "finding": "untested"}
     return Training.objects.create(name=name, model=model, recipe={}, adapter=adapter, **finished)

@@ -68,6 +68,11 @@ def backups() -> Path:
     return folder
 
 
+def training(name: str) -> Path:
+    """Where an adapter is made, with its checkpoint."""
+    return location() / "trainings" / name
+
+
 def verifier() -> Path:
     """Where the school's own verifier is, once one has been trained."""
     return location() / "verifier"

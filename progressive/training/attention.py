@@ -20,7 +20,7 @@ _TAKE_TREES = ("llama", "qwen2", "qwen3")
 
 @dataclass(frozen=True)
 class Branch:
-    """The slots of one example. It shares the first of them with earlier examples, and adds the last `new`."""
+    """The slots of one example. The last `new` are its own, and earlier examples have the rest."""
 
     path: Tensor
     new: int

@@ -42,7 +42,9 @@ def padded_loss(model: Any, examples: Sequence[Tokenised]) -> tuple[Tensor, int]
     return _loss(model, inputs, places, examples), width * len(rows)
 
 
-def _loss(model: Any, inputs: Mapping[str, object], places: list[int], examples: Sequence[Tokenised]) -> Tensor:
+def _loss(
+    model: Any, inputs: Mapping[str, object], places: list[int], examples: Sequence[Tokenised]
+) -> Tensor:
     """The output layer is the largest, so it gets only the `places` that predict a reply's token."""
 
     def only_replies(layer: object, given: tuple[Tensor, ...]) -> Tensor:

@@ -42,7 +42,6 @@ def adapters(
             "model": adapter.model,
             "finding": finding or None,
             "active": adapter in in_use,
-            "folder": str(adapter.folder),
         }
         for name, (adapter, finding) in known.items()
     ]

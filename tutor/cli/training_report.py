@@ -11,6 +11,7 @@ from tutor.cli import output
 from tutor.finetuning import findings
 from tutor.finetuning.models import Training
 from tutor.finetuning.selectors.trainings import sides
+from tutor.language_models.adapter_files import on_disk
 from tutor.language_models.selectors import activated_adapters
 
 
@@ -34,7 +35,7 @@ def show(training: Training, *, as_json: bool) -> None:
     print(f"{findings.headline(Finding(training.finding))}. {findings.explanation(training)}")
     if training.reason:
         print(training.reason)
-    print(f"The adapter is in {training.folder}")
+    print(f"The adapter is in {on_disk(training.name)}")
     print("It is now in use." if active else f"To use it: progtutor adapters --activate {training.name}")
 
 
@@ -51,7 +52,7 @@ def _as_json(training: Training, active: bool) -> dict[str, object]:
     roles = {training.rival: "in_use", "": "without", training.name: "with"}
     return {
         "adapter": training.name,
-        "folder": str(training.folder),
+        "folder": str(on_disk(training.name)),
         **asdict(trained),
         "tokens_per_second": trained.tokens_per_second,
         "comparison": {

@@ -12,11 +12,14 @@ class FinetuningConfig(AppConfig):
         from progressive.loop import Status
         from tutor.finetuning import training_tasks  # noqa: F401 (it registers them)
         from tutor.finetuning.actions.trainings import check_later
+        from tutor.finetuning.models import Failure
         from tutor.workspace.models import Run
 
-        # An example comes about when a program is accepted or approved.
+        # An example comes about when a program is accepted or approved after a failure.
         def after_run(**details: Any) -> None:
-            if details["instance"].status == Status.SOLVED:
+            run = details["instance"]
+            failures = Failure.objects.filter(round__run__question=run.question_id)
+            if run.status == Status.SOLVED and failures.exists():
                 check_later()
 
         def after_approval(**details: Any) -> None:

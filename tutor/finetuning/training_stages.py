@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import shutil
 import time
 from functools import partial
 
@@ -27,8 +28,8 @@ from tutor.finetuning.actions.trainings import check_later
 from tutor.finetuning.models import Training, TrainingTrial
 from tutor.finetuning.selectors.trainings import sides
 from tutor.jobs.registry import Commit
-from tutor.language_models import adapters, backends
-from tutor.language_models.models import Adapter, Purpose
+from tutor.language_models import adapter_files, adapters, backends
+from tutor.language_models.models import Purpose
 from tutor.language_models.selectors import activated_adapters, local_name, plain_config
 from tutor.usage.meter import Charge
 from tutor.usage.models import Activity
@@ -62,11 +63,12 @@ def learn(training: Training, listener: Listener) -> Commit:
             for name in dict.fromkeys(["", rival, training.name])
             for held_out, problem in problems
         )
-        transaction.on_commit(partial(process.discard_checkpoint, training.folder))
+        adapter = adapter_files.store(training.name, training.model, training.folder)
+        transaction.on_commit(partial(shutil.rmtree, training.folder, ignore_errors=True))
         return _move_on(
             training,
             stage=Training.Stage.COMPARING,
-            adapter=Adapter.objects.create(name=training.name, model=training.model),
+            adapter=adapter,
             rival=rival,
             result=to_json(trained),
             losses=trained.losses,

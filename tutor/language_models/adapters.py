@@ -5,7 +5,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from notebooks_app.refusal import Refusal
-from progressive.backends.local.adapters import is_whole
 from tutor.jobs import actions as jobs
 from tutor.jobs.models import Job
 from tutor.language_models import actions, selectors
@@ -23,8 +22,6 @@ def obstacle(adapter: Adapter) -> str:
             _("This adapter fits only %s on this computer. Make that the solving model first.")
             % adapter.model
         )
-    if not is_whole(adapter.folder):
-        return _("This adapter's files are missing from %s. Put them back, or train again.") % adapter.folder
     return ""
 
 

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from pathlib import Path
 
 from django.db import connection
 
@@ -9,7 +10,7 @@ from progressive.backends.base import Backend, Listener, ModelInfo, ModelUnavail
 from progressive.backends.config import ModelConfig, open_backend
 from progressive.backends.local.backend import LocalBackend
 from progressive.prompts import solve_messages
-from tutor.language_models import actions, selectors
+from tutor.language_models import actions, adapter_files, selectors
 from tutor.language_models.models import Purpose
 from tutor.usage.meter import TO_THE_SCHOOL, Charge, metered
 from tutor.usage.models import Activity
@@ -26,6 +27,8 @@ def prepare(
     config: ModelConfig, listener: Listener, charge: Charge = TO_THE_SCHOOL
 ) -> tuple[Backend, ModelInfo]:
     """A back end that is ready to generate, and the model that it turned out to hold."""
+    if config.adapter:
+        adapter_files.on_disk(Path(config.adapter).name)
     with _lock:
         if config not in _open:
             _open[config] = open_backend(config)

@@ -47,7 +47,25 @@ class Adapter(models.Model):
 
     @property
     def folder(self) -> Path:
+        """Where this computer's copy goes: see `adapter_files`."""
         return data_folder.adapter(self.name)
+
+
+class AdapterPiece(models.Model):
+    """A part of one of an adapter's files, small enough to be read and written at once."""
+
+    adapter = models.ForeignKey(Adapter, models.CASCADE, related_name="pieces")
+    file = models.CharField(max_length=100)
+    number = models.PositiveIntegerField()
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["adapter", "file", "number"], name="one_piece_in_each_place")
+        ]
+
+    def __str__(self) -> str:
+        return f"Piece {self.number} of {self.file}"
 
 
 class ModelReport(models.Model):

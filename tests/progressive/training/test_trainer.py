@@ -110,7 +110,7 @@ def test_bfloat16_gives_nearly_the_same_gradients(tiny, mixed, checkpointing):
         with how.precision():
             loss = tree_loss(model, mixed)[0]
         found.append(torch.cat([each.flatten() for each in loss_and_gradients(model, loss)[1:]]))
-    assert 0.99 < torch.cosine_similarity(*found, dim=0)
+    assert torch.cosine_similarity(*found, dim=0) > 0.99
     assert not torch.equal(*found)
 
 

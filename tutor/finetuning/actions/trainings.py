@@ -13,6 +13,7 @@ from notebooks_app.refusal import Refusal
 from progressive.records import to_json
 from progressive.training.recipe import USUAL_HELD_OUT, USUAL_SOLVED, Recipe
 from progressive.training.split import Split
+from tutor import data_folder
 from tutor.accounts.models import User
 from tutor.accounts.selectors import require_administrator
 from tutor.finetuning import datasets
@@ -101,7 +102,8 @@ def delete_training(training: Training) -> None:
     unfinished = Training.objects.filter(rival=training.name).exclude(stage=Training.Stage.FINISHED)
     TrainingTrial.objects.filter(training__in=unfinished, adapter=training.name).delete()
     unfinished.update(rival="")
-    transaction.on_commit(partial(shutil.rmtree, training.folder, ignore_errors=True))
+    for folder in (training.folder, data_folder.adapter(training.name)):
+        transaction.on_commit(partial(shutil.rmtree, folder, ignore_errors=True))
     training.delete()
     adapters.announce()
 
@@ -116,6 +118,7 @@ def set_automatic(user: User, setting: AutomaticTraining) -> None:
 def check_later() -> None:
     """Have a job see whether enough new examples wait, if the administrator has asked for that."""
     if AutomaticTraining.objects.filter(enabled=True).exists():
+        jobs.cancel(CHECK_TASK, 0)  # One that is under way may have counted already.
         jobs.enqueue(CHECK_TASK, 0, Job.Priority.TRAINING)
 
 

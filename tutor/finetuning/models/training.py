@@ -68,7 +68,7 @@ class Training(models.Model):
 
     @property
     def folder(self) -> Path:
-        return data_folder.adapter(self.name)
+        return data_folder.training(self.name)
 
     @property
     def is_running(self) -> bool:

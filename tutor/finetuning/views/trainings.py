@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from notebooks_app.refusal import Refusal
-from progressive.backends.local.adapters import FILES, is_whole
+from progressive.backends.base import ModelUnavailable
+from progressive.backends.local.adapters import FILES
 from progressive.training.comparing import Finding
 from progressive.training.split import Split
 from tutor.accounts.selectors import SignedInRequest, require_administrator
@@ -18,8 +19,10 @@ from tutor.finetuning.actions import trainings as actions
 from tutor.finetuning.models import Training
 from tutor.finetuning.selectors import trainings as selectors
 from tutor.finetuning.training_forms import AutomaticForm, TrainingForm
-from tutor.jobs.selectors import jobs_by_subject
-from tutor.language_models import adapters
+from tutor.jobs.estimates import time_left
+from tutor.jobs.queues import Queue
+from tutor.jobs.selectors import jobs_by_subject, worker_count
+from tutor.language_models import adapter_files, adapters
 from tutor.language_models.models import Adapter, Purpose
 from tutor.language_models.selectors import activated_adapters, plain_config
 from tutor.pages.downloads import download
@@ -96,11 +99,13 @@ def roll_back(request: SignedInRequest, training_id: int) -> HttpResponse:
 
 def download_adapter(request: SignedInRequest, training_id: int) -> HttpResponse:
     adapter = _adapter(request, training_id)
-    if not is_whole(adapter.folder):
-        raise Refusal(_("This adapter's files are missing from %s.") % adapter.folder)
+    try:
+        folder = adapter_files.on_disk(adapter.name)
+    except ModelUnavailable as error:
+        raise Refusal(str(error)) from error
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         for name in FILES:
-            archive.write(adapter.folder / name, name)
+            archive.write(folder / name, name)
     return download(packed.getvalue(), f"adapter-{adapter.name}", ".zip", "application/zip")
 
 
@@ -132,8 +137,8 @@ def _standing(training: Training) -> dict[str, object]:
         "training": training,
         "headline": _headline(training),
         "job": jobs_by_subject(actions.TRAINING_TASK, [training.pk]).get(training.pk),
-        "minutes_left": round((training.seconds_left or 0) / 60),
-        "hours_left": round((training.seconds_left or 0) / 3600),
+        "time_left": time_left(training.seconds_left),
+        "no_worker": training.is_running and not worker_count(Queue.TRAINING),
         "curve": training_figures.loss_curve(training),
         "obstacle": training.adapter and adapters.obstacle(training.adapter),
     }

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from progressive.backends.base import ModelInfo, ModelUnavailable, Reply
+from progressive.backends.local.adapters import require_whole
 from progressive.backends.local.backend import LocalBackend
 from progressive.problem import Problem
 from progressive.training import process
@@ -46,8 +47,11 @@ class Pupil(LocalBackend):
     def __init__(self, workshop, config):
         super().__init__(config.name)
         self.workshop, self.name, self.adapter = workshop, config.name, Path(config.adapter).name
+        self.folder = Path(config.adapter)
 
     def prepare(self, listener):
+        if self.adapter:
+            require_whole(self.folder)
         if self.adapter not in self.workshop.skills:
             raise ModelUnavailable("The adapter is damaged.")
         self.workshop.loaded.add(self.adapter)

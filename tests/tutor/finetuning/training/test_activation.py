@@ -72,6 +72,21 @@ def test_a_run_whose_adapter_was_deleted_pauses(first, press, ask):
     assert (run.status, "the adapter first, which is no longer here" in run.reason) == ("paused", True)
 
 
+def test_a_worker_on_another_computer_solves_with_the_adapter(first, press, ask, monkeypatch, tmp_path):
+    press(f"/training/{first.pk}/activate/")
+    monkeypatch.setenv("PROGTUTOR_DATA", str(tmp_path))
+    run = ask()
+    assert (run.status, run.adapter, (tmp_path / "adapters" / "first").is_dir()) == ("solved", "first", True)
+
+
+def test_a_copy_that_cannot_be_written_pauses_the_run(first, press, ask, monkeypatch, tmp_path):
+    press(f"/training/{first.pk}/activate/")
+    monkeypatch.setenv("PROGTUTOR_DATA", str(tmp_path))
+    (tmp_path / "adapters").touch()
+    run = ask()
+    assert (run.status, "Check the disk" in run.reason) == ("paused", True)
+
+
 def test_the_tutor_never_gets_the_adapter(first, press, question, local):
     press(f"/training/{first.pk}/activate/")
     press(f"/questions/{question.pk}/explain/")

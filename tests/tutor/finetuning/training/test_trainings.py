@@ -1,6 +1,7 @@
 import io
 import re
 import zipfile
+from types import SimpleNamespace
 
 import pytest
 from django.utils.html import strip_tags
@@ -12,6 +13,8 @@ from tutor.finetuning.actions.trainings import TRAINING_TASK, Plan, cancel_train
 from tutor.finetuning.models import Training
 from tutor.jobs.models import Job
 from tutor.jobs.registry import TASKS
+from tutor.language_models import adapter_files
+from tutor.language_models.models import AdapterPiece
 from tutor.language_models.selectors import activated_adapters
 from tutor.workspace.models import Run
 
@@ -151,23 +154,32 @@ def test_beside_a_server_a_named_local_model_is_trained_but_not_activated(train,
     press(f"/training/{training.pk}/activate/", 409)
 
 
-def test_an_adapter_downloads_in_pefts_layout(train, client):
+def test_an_adapter_downloads_in_pefts_layout_from_a_computer_that_did_not_train_it(
+    train, client, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(adapter_files, "_PIECE_BYTES", 2)
     training = train()
-    response = client.get(f"/training/{training.pk}/download/")
-    names = zipfile.ZipFile(io.BytesIO(response.content)).namelist()
-    assert names == ["adapter_config.json", "adapter_model.safetensors"]
-    (training.folder / names[1]).unlink()
-    assert client.get(f"/training/{training.pk}/download/").status_code == 409
-    assert client.post(f"/training/{training.pk}/activate/").status_code == 409
+    monkeypatch.setenv("PROGTUTOR_DATA", str(tmp_path))
+    archive = zipfile.ZipFile(io.BytesIO(client.get(f"/training/{training.pk}/download/").content))
+    assert archive.namelist() == ["adapter_config.json", "adapter_model.safetensors"]
+    assert [archive.read(name).decode() for name in archive.namelist()] == archive.namelist()
+    assert {path.name for path in (tmp_path / "adapters" / training.name).iterdir()} == {*archive.namelist()}
+
+
+def test_a_school_with_no_training_worker_is_told(workshop, client, monkeypatch):
+    training = start_training(None, Plan())
+    assert "No worker" not in words(client, training)
+    monkeypatch.setattr("tutor.jobs.selectors.settings", SimpleNamespace(REDIS_URL="set", LEASE_SECONDS=10))
+    assert "No worker is taking trainings" in words(client, training)
 
 
 def test_deleting_removes_the_files_but_not_of_the_adapter_in_use(train, press):
     training = train(activate_if_better="on")
     press(f"/training/{training.pk}/delete/", 409)
-    assert training.folder.exists()
+    assert (training.adapter.folder.exists(), training.folder.exists()) == (True, False)
     press(f"/training/{training.pk}/roll-back/")
     press(f"/training/{training.pk}/delete/", 302)
-    assert not training.folder.exists()
+    assert (training.adapter.folder.exists(), AdapterPiece.objects.count()) == (False, 0)
 
 
 def test_it_trains_by_itself_only_when_turned_on_and_enough_examples_wait(workshop, press):
