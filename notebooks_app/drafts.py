@@ -3,6 +3,8 @@ from dataclasses import dataclass, field
 from notebooks_app.models import Figure, Question
 from progressive.marking import MarkingSettings
 from progressive.records import to_json
+from progressive.sheet_questions import is_formula
+from progressive.spreadsheets import Table
 from progressive.teacher_checks import Checks
 
 
@@ -11,7 +13,8 @@ class Draft:
     """A question, or one part of a question, as its author gives it.
 
     A part has a label in `part`, such as "a". Its `text` is its own words, and `stem` is the opening that it
-    shares with the other parts. `by_hand` marks a proof or a construction, which no program solves.
+    shares with the other parts. `by_hand` marks a proof or a construction, which no program solves. One with
+    a `table`, even an empty one, is answered by a formula.
     """
 
     text: str
@@ -24,6 +27,7 @@ class Draft:
     figures: tuple[Figure, ...] = ()
     by_hand: bool = False
     checks: Checks = field(default_factory=Checks)
+    table: Table | None = None
 
     @classmethod
     def of(cls, question: Question) -> "Draft":
@@ -38,7 +42,12 @@ class Draft:
             question.shown_figures,
             question.by_hand,
             question.teacher_checks,
+            question.table,
         )
+
+    @property
+    def has_formula_key(self) -> bool:
+        return self.table is not None and is_formula(self.key)
 
     @property
     def whole_text(self) -> str:
@@ -53,6 +62,7 @@ class Draft:
             "key": self.key,
             "marking": to_json(self.marking),
             "rounding_from_text": self.rounding_from_text,
+            "sheet": None if self.table is None else to_json(self.table),
         }
 
     @property

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from notebooks_app.models import Question
 from notebooks_app.refusal import Refusal
 from progressive.problem import Problem
+from progressive.sheet_questions import problem_from
 
 _REFERS_BACK = re.compile(
     r"\b(?:hence|your (?:answers?|results?)|part \(?[a-z]{1,3}\b|previous|above|remain\w*|left|now|then|also"
@@ -33,7 +34,8 @@ def next_label(question: Question) -> str:
 
 def refers_back(part: Question) -> bool:
     """Whether it may lean on the parts before it: by its words, or for want of any number of its own."""
-    return bool(_REFERS_BACK.search(part.own_text)) or not (part.figures or re.search(r"\d", part.text))
+    has_numbers = part.figures or part.table or re.search(r"\d", part.text)
+    return bool(_REFERS_BACK.search(part.own_text)) or not has_numbers
 
 
 def text_for_model(question: Question) -> str:
@@ -48,4 +50,5 @@ def text_for_model(question: Question) -> str:
 
 
 def problem_of(question: Question) -> Problem:
-    return Problem(text_for_model(question), question.key, question.marking_in_force, question.teacher_checks)
+    text, marking = text_for_model(question), question.marking_in_force
+    return problem_from(text, question.key, marking, question.table, question.teacher_checks)

@@ -6,6 +6,7 @@ from progressive.backends.base import Message
 from progressive.loop import Round
 from progressive.program.execution import Step
 from progressive.prompts import phrase, text
+from progressive.sheet_questions import is_formula
 from progressive.signs import sign_before
 
 # Earlier turns are dropped, oldest first, so that a small model's context holds the conversation.
@@ -42,6 +43,8 @@ def _context(question: str, round: Round | None) -> list[str]:
     if round and round.execution and round.answer:
         steps = "\n".join(f"{n}. {_describe(step)}" for n, step in enumerate(round.execution.steps, 1))
         parts.append(phrase("explain.working", steps=steps, answer=round.answer.text))
+        if is_formula(round.program):
+            parts.append(phrase("explain.spreadsheet", formula=round.program))
         doubts = [finding.message for finding in round.execution.findings]
         if round.rejected or round.faulty or round.blocked:
             parts.append(" ".join([phrase("explain.wrong"), *doubts]))

@@ -90,7 +90,11 @@ TEMPLATES = [
                 "tutor.language_models.context.solving_model",
                 "tutor.pages.navigation.navigation",
             ],
-            "builtins": ["django.templatetags.i18n", "tutor.pages.templatetags.pages"],
+            "builtins": [
+                "django.templatetags.i18n",
+                "tutor.pages.templatetags.pages",
+                "tutor.pages.templatetags.sheets",
+            ],
         },
     }
 ]

@@ -19,10 +19,12 @@ from notebooks_app.models import Note, Notebook, Question, QuestionVersion
 from notebooks_app.refusal import Refusal
 from notebooks_app.selectors import Person
 from progressive.marking import MarkingSettings
+from progressive.records import from_json
+from progressive.spreadsheets import Table
 
 NAME_CHARS = 200
 
-_Identity = tuple[str, frozenset[str]]
+_Identity = tuple[str, frozenset[str], Table | None]
 
 
 @dataclass
@@ -46,7 +48,7 @@ class Plan:
 
 
 def plan_import(reading: Reading, notebook: Notebook | None) -> Plan:
-    """A question is a duplicate if its words and images are those of any version of one in the notebook."""
+    """A duplicate has the words, images and table of any version of a question in the notebook."""
     comma = notebook.decimal_comma if notebook else bool(reading.decimal_comma)
     plan, stored = Plan(comma, skipped=list(reading.skipped)), _stored(notebook)
     earlier: dict[_Identity, Item] = {}
@@ -55,7 +57,9 @@ def plan_import(reading: Reading, notebook: Notebook | None) -> Plan:
         written_with_comma = False if item.key_has_point else reading.decimal_comma
         if written_with_comma is not None and written_with_comma != comma:
             item = respelt(item, comma=comma)
-        identity = _identity(item.draft.whole_text, (figure.digest for figure in item.draft.figures))
+        identity = _identity(
+            item.draft.whole_text, (figure.digest for figure in item.draft.figures), item.draft.table
+        )
         first = earlier.setdefault(identity, item)
         if first is not item and not _may_differ(item, first):
             plan.skipped.append(Skipped(item.where, _repeats(item, first)))
@@ -115,8 +119,8 @@ def notebook_named(name: str, person: Person | None) -> Notebook | None:
     return Notebook.objects.filter(owner=person.pk if person else None, name=name, deleted=None).first()
 
 
-def _identity(text: str, digests: Iterable[str]) -> _Identity:
-    return " ".join(text.split()), frozenset(digests)
+def _identity(text: str, digests: Iterable[str], table: Table | None) -> _Identity:
+    return " ".join(text.split()), frozenset(digests), table
 
 
 def _stored(notebook: Notebook | None) -> dict[_Identity, list[tuple[int, str]]]:
@@ -125,10 +129,11 @@ def _stored(notebook: Notebook | None) -> dict[_Identity, list[tuple[int, str]]]
         return {}
     versions = QuestionVersion.objects.filter(question__notebook=notebook, question__deleted=None)
     found: dict[_Identity, dict[int, str]] = defaultdict(dict)
-    for text, figures, pk, key in versions.order_by("pk").values_list(
-        "text", "figures", "question", "question__key"
+    for text, figures, sheet, pk, key in versions.order_by("pk").values_list(
+        "text", "figures", "sheet", "question", "question__key"
     ):
-        found[_identity(text, (figure["digest"] for figure in figures))][pk] = key
+        table = sheet and from_json(Table, sheet)
+        found[_identity(text, (figure["digest"] for figure in figures), table)][pk] = key
     return {identity: list(questions.items()) for identity, questions in found.items()}
 
 

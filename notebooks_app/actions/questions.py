@@ -92,7 +92,7 @@ def edit_question(
     if reworded:
         add_version(current, draft)
         _share_stem(current, draft.stem)
-        if draft.stem == current.stem and draft.text != current.own_text:
+        if draft.stem == current.stem and (draft.text, draft.table) != (current.own_text, current.table):
             _outdate_later_parts(current)
 
 

@@ -52,7 +52,9 @@ def approve(
 ) -> WorkedSolution:
     """Draft the solution of a program that the teacher has checked. What is published stays in force."""
     solution = _lock(question)
-    basis = Basis(question.text, question.key, question.marking_in_force, program, execution, answer)
+    basis = Basis(
+        question.text, question.key, question.marking_in_force, program, execution, answer, question.table
+    )
     approval = {
         **_signature(user, question),
         "program": program,

@@ -7,10 +7,13 @@ from django.utils.translation import gettext as _
 
 from notebooks_app.drafts import Draft
 from notebooks_app.formats.reading import Item, Reading, excerpt
+from notebooks_app.formats.table_cells import table_from_cell
 from notebooks_app.models import Figure
 from progressive.limits import ANSWER_CHARS, QUESTION_CHARS
 from progressive.marking import Form, MarkingSettings
 from progressive.marking.settings import DEFAULTS, check_precision
+from progressive.sheet_questions import fault_in_key, stored_key
+from progressive.spreadsheets import BadTable
 
 _TAG_CHARS = _UNIT_CHARS = 50
 _MOST_TAGS = _MOST_OTHER_ANSWERS = 20
@@ -60,6 +63,7 @@ class Entry:
     rounding_from_text: bool = True
     by_hand: bool | None = None
     key_has_point: bool = False
+    table: str = ""
     figures: list[Figure] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -78,8 +82,23 @@ class Entry:
         elif length > QUESTION_CHARS:
             reason = _("The question is too long: the limit is %s characters. Shorten it.")
             reading.skip(self.where, reason % f"{QUESTION_CHARS:,}")
+        elif self.table:
+            self._add_with_table(reading, self._item(stem, text, ""), key)
         else:
             reading.add(self._item(stem, text, "" if _NO_KEY.fullmatch(key) else key))
+
+    def _add_with_table(self, reading: Reading, item: Item, key: str) -> None:
+        try:
+            table = table_from_cell(self.table)
+        except BadTable as problem:
+            reading.skip(self.where, _("Its table cannot be read. %s") % problem)
+            return
+        key, warnings = stored_key(key, table), item.warnings
+        if key and (fault := fault_in_key(key, DEFAULTS, table)):
+            warning = _("The key “%(key)s” cannot be used, so it was left out. %(problem)s")
+            key, warnings = "", (*warnings, warning % {"key": excerpt(key, ANSWER_CHARS), "problem": fault})
+        draft = replace(item.draft, key=key, table=table, by_hand=bool(self.by_hand))
+        reading.add(replace(item, draft=draft, warnings=warnings))
 
     def _item(self, stem: str, text: str, key: str) -> Item:
         by_hand = _is_by_hand(stem, text, key) if self.by_hand is None else self.by_hand

@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Protocol
 
 from notebooks_app.drafts import Draft
+from notebooks_app.formats.prose import with_table
 from notebooks_app.models import Figure, Image
 from progressive.solutions.script import Basis, Script
 from progressive.solutions.worked import Worked
@@ -48,7 +49,8 @@ class Entry:
 
     @property
     def program(self) -> str:
-        return self.source[0].program if self.source else ""
+        """Empty for a formula, which the solution itself shows."""
+        return self.source[0].program if self.source and self.draft.table is None else ""
 
     @property
     def label(self) -> str:
@@ -69,7 +71,16 @@ class Exercise:
     @property
     def opening(self) -> str:
         first = self.entries[0].draft
-        return first.stem if self.has_parts else first.whole_text
+        text = first.stem if self.has_parts else first.whole_text
+        return with_table(text, first.table) if self._shares_table else text
+
+    def text_of(self, part: Entry) -> str:
+        """With its table, unless all the parts have that one, which then stands under the opening."""
+        return part.draft.text if self._shares_table else with_table(part.draft.text, part.draft.table)
+
+    @property
+    def _shares_table(self) -> bool:
+        return len({entry.draft.table for entry in self.entries}) == 1
 
     @property
     def figures(self) -> tuple[Figure, ...]:

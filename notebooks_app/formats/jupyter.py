@@ -29,7 +29,9 @@ def write_jupyter(handout: Handout) -> bytes:
         if not exercise.has_parts:
             cells += _answer(exercise.entries[0], handout)
         for entry, figures in exercise.parts:
-            cells.append(_markdown(f"### ({entry.draft.part})\n\n{entry.draft.text}", handout, figures))
+            cells.append(
+                _markdown(f"### ({entry.draft.part})\n\n{exercise.text_of(entry)}", handout, figures)
+            )
             cells += _answer(entry, handout)
     for number, cell in enumerate(cells, 1):
         cell["id"] = f"cell-{number}"

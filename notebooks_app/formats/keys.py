@@ -39,6 +39,8 @@ def check_keys(reading: Reading, decimal_comma: bool | None) -> None:
 def respelt(item: Item, *, comma: bool) -> Item:
     """With its answers changed to a decimal comma, or from one."""
     draft = item.draft
+    if draft.has_formula_key:
+        return item
     others = tuple(respell(answer, comma=comma) for answer in draft.marking.other_answers)
     draft = replace(
         draft, key=respell(draft.key, comma=comma), marking=replace(draft.marking, other_answers=others)
@@ -59,7 +61,7 @@ def respell(key: str, *, comma: bool) -> str:
 
 def _uses_comma(items: list[Item]) -> bool | None:
     """The keys decide, or else the questions' own numbers. A point counts double: 2,3 may be a list."""
-    typed = [item.draft for item in items if not item.key_has_point]
+    typed = [item.draft for item in items if not (item.key_has_point or item.draft.has_formula_key)]
     keys = [
         draft.key for draft in typed if "," not in draft.key or not _ASKS_FOR_LIST.search(draft.whole_text)
     ]
@@ -83,7 +85,7 @@ def _with_known_unit(item: Item, problems: dict[str, dict[str, str]]) -> Item:
 
 def _keys(item: Item, comma: bool) -> list[Key]:
     marking = item.draft.marking
-    texts = (item.draft.key, *marking.other_answers)
+    texts = ("" if item.draft.has_formula_key else item.draft.key, *marking.other_answers)
     return [Key(text[: ANSWER_CHARS + 1], comma, bool(marking.required_unit)) for text in texts]
 
 

@@ -10,6 +10,7 @@ from progressive.marking import read_answer, round_result, with_asked_rounding
 from progressive.program.execution import Value
 from progressive.signs import is_statement, sign_before
 from progressive.solutions.worked import Worked, WorkedStep
+from progressive.spreadsheets import Table, evaluate_formula
 
 _LOOKS_LIKE_MATHS = re.compile(r"[\\^_*<>]|\d\s*/|/\s*[\d(]|sqrt|√|\bpi\b|\dpi\b|[=+]")
 _MARKDOWN_SIGN = re.compile(r"([\\`*_\[\]<>$#|~&]|^[+-](?= )|(?<=\d)[.)](?= |$))")
@@ -29,8 +30,36 @@ def literal(text: str) -> str:
     return _MARKDOWN_SIGN.sub(r"\\\1", " ".join(text.split()))
 
 
+def code(formula: str) -> str:
+    fence = "`" * (1 + max(map(len, re.findall("`+", formula)), default=0))
+    return f"{fence} {formula} {fence}" if len(fence) > 1 else f"`{formula}`"
+
+
+def with_table(text: str, table: Table | None) -> str:
+    """The table follows the text as a grid, with its column letters and row numbers."""
+    if not table:
+        return text
+    numeric = [any(row[column].is_numeric for row in table.cells) for column in range(table.width)]
+    rows = [
+        ["", *table.letters],
+        [":-:", *("--:" if is_numeric else "---" for is_numeric in numeric)],
+        *(
+            [f"**{number}**", *(_cell(cell.text) for cell in row)]
+            for number, row in enumerate(table.cells, 1)
+        ),
+    ]
+    return "\n".join([text, "", *(f"| {' | '.join(row)} |" for row in rows)])
+
+
+def _cell(text: str) -> str:
+    # Escaped brackets would be read as maths.
+    return literal(text).replace(r"\[", "&#91;").replace(r"\]", "&#93;")
+
+
 def key_markdown(draft: Draft, decimal_comma: bool) -> str:
     """The key, typeset as the marker reads it where it is more than a number with a unit, or words."""
+    if draft.has_formula_key:
+        return code(draft.key)
     if draft.by_hand:
         return draft.key
     if _LOOKS_LIKE_MATHS.search(draft.key):
@@ -46,6 +75,10 @@ def marking_markdown(draft: Draft, decimal_comma: bool) -> str:
     if draft.rounding_from_text:
         settings = with_asked_rounding(settings, draft.whole_text)
     remarks, point = [], "," if decimal_comma else "."
+    if draft.has_formula_key and (
+        result := evaluate_formula(draft.key, draft.table or Table()).execution.answer
+    ):
+        remarks.append(_("gives %s; any formula that does the same is right") % literal(result.text))
     if settings.rounds and re.fullmatch(rf"-?\d+(?:[{point}/]\d+)?", draft.key):
         rounded = round_result(Value(draft.key.replace(point, ".")), settings)
         if not rounded.exact:
@@ -62,6 +95,8 @@ def marking_markdown(draft: Draft, decimal_comma: bool) -> str:
 def _step_maths(step: WorkedStep) -> str:
     """The step's working and its value, as one true statement."""
     working, value = step.working, step.value
+    if step.formula:
+        return code(step.formula) + (f" → {literal(value.text)}" if value else "")
     if value is None:
         return working and _formulas(working)
     sign = sign_before(value, working)
@@ -79,7 +114,7 @@ def _step_markdown(step: WorkedStep) -> str:
     words, maths = step.words.strip(), _step_maths(step)
     if not (words and maths):
         return words or maths
-    return f"{words}\n{maths}" if step.working else f"{words.rstrip('.:')}: {maths}"
+    return f"{words}\n{maths}" if step.working or step.formula else f"{words.rstrip('.:')}: {maths}"
 
 
 def solution_markdown(solution: Worked) -> str:
@@ -87,8 +122,9 @@ def solution_markdown(solution: Worked) -> str:
         f"{number}. " + _step_markdown(step).replace("\n", "\n" + " " * len(f"{number}. "))
         for number, step in enumerate(solution.steps, 1)
     ]
+    formula = solution.formula and code(solution.formula)
     label = "" if solution.computed else f"*{by_hand_label()}*"
-    return "\n\n".join(filter(None, ["\n".join(steps), solution.conclusion, label]))
+    return "\n\n".join(filter(None, ["\n".join(steps), formula, solution.conclusion, label]))
 
 
 def _value(value: Value) -> str:

@@ -28,6 +28,7 @@ class Role(TextChoices):
     FORM = "form", _("Required form")
     ROUND_AS_ASKED = "round_as_asked", _("Round as asked")
     BY_HAND = "by_hand", _("By hand")
+    TABLE = "table", _("Table of a spreadsheet question")
 
 
 # Each role's names, the likeliest first.
@@ -52,6 +53,7 @@ _NAMES = {
     Role.FORM: "form,required form",
     Role.ROUND_AS_ASKED: "round as asked,rounding from text",
     Role.BY_HAND: "by hand",
+    Role.TABLE: "spreadsheet table",
 }
 _ROLES = {name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split(","))}
 _YES = {"yes", "y", "true", "1", "x", "✓", "ja", "oui", "wahr", "vrai"}
@@ -113,4 +115,5 @@ def entry_from(where: str, values: Mapping[Role, str]) -> Entry:
         form=value(Role.FORM),
         rounding_from_text=(value(Role.ROUND_AS_ASKED).lower() or "yes") in _YES,
         by_hand=value(Role.BY_HAND).lower() in _YES if Role.BY_HAND in values else None,
+        table=value(Role.TABLE),
     )

@@ -7,6 +7,7 @@ from notebooks_app.models.image import Figure
 from notebooks_app.models.notebook import Notebook
 from progressive.marking import MarkingSettings, with_asked_rounding
 from progressive.records import from_json
+from progressive.spreadsheets import Table
 from progressive.teacher_checks import Checks
 
 
@@ -19,6 +20,7 @@ class Wording(models.Model):
     key = models.TextField(blank=True)
     marking = models.JSONField(default=dict)
     rounding_from_text = models.BooleanField(default=True)
+    sheet = models.JSONField(null=True, help_text="The table of a question that a formula answers.")
 
     class Meta:
         abstract = True
@@ -37,6 +39,15 @@ class Wording(models.Model):
     @property
     def marking_settings(self) -> MarkingSettings:
         return from_json(MarkingSettings, self.marking)
+
+    @property
+    def is_spreadsheet(self) -> bool:
+        return self.sheet is not None
+
+    @property
+    def table(self) -> Table | None:
+        """None for an ordinary question. A spreadsheet question's may be empty."""
+        return None if self.sheet is None else from_json(Table, self.sheet)
 
 
 class Question(Wording):

@@ -54,6 +54,7 @@ class Approval(models.Model):
             self.program,
             self.execution and from_json(Execution, self.execution),
             self.answer and from_json(Value, self.answer),
+            self.question_version.table,
         )
 
     @property

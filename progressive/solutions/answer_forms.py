@@ -38,7 +38,7 @@ _REQUIRED = {Form.LOWEST_TERMS: AnswerForm.FRACTION, Form.STANDARD_FORM: AnswerF
 def form_of(basis: Basis) -> AnswerForm | None:
     """None where the answer is not one plain number, or is right as the program gives it."""
     number = number_of(basis.answer)
-    if not number or basis.answer is None or "=" in basis.answer.text:
+    if not number or basis.answer is None or "=" in basis.answer.text or basis.table is not None:
         return None
     if "%" in basis.key:
         written = [n.value for n in numerals_in(basis.key, decimal_comma=basis.marking.decimal_comma)]

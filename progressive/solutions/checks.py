@@ -8,12 +8,14 @@ from fractions import Fraction
 from progressive.calculations import false_calculations, states_answer
 from progressive.marking import Verdict, mark
 from progressive.program.execution import FindingKind
+from progressive.sheet_questions import is_formula
 from progressive.solutions.drafting.units import number_key
 from progressive.solutions.filling import as_written, fill, key_of
 from progressive.solutions.numerals import Numeral, decimal_text, number_of, numerals_in, values_in
 from progressive.solutions.script import REFERENCE, Basis, Script
 from progressive.solutions.variants.givens import typed_numbers
 from progressive.solutions.worked import Worked
+from progressive.stated_formulas import states_formula, without_formulas
 
 _CALLED_THE_ANSWER = re.compile(
     r"\b(?:the|final|our|your) answer (?:is|=|must be|will be):? *[-−]?\\?[$£€]?$", re.I
@@ -23,6 +25,7 @@ _PERIOD = re.compile(r"\w+ (?:second|minute|hour|day|week|month|year)s? (?:is|ar
 _HALF_A_REFERENCE = re.compile(
     r"\[ *(?:step|working) *\d+(?! *\]|\d)|(?<![\[\w])answer\]|\[answer\b(?! *\])", re.I
 )
+_NOT_WORKED_OUT = {FindingKind.TYPED_RESULT, FindingKind.IGNORES_TABLE}
 
 
 @dataclass(frozen=True)
@@ -75,8 +78,10 @@ def warnings_in(script: Script, basis: Basis) -> list[Problem]:
         Problem(Place("hints", number), "This hint gives the answer away.", blocks=False)
         for number, (typed, hint) in enumerate(zip(script.hints, worked.hints, strict=True), 1)
         if any(not reference["step"] for reference in REFERENCE.finditer(typed) if basis.answer)
-        or states_answer(hint, key, question=basis.question, settings=basis.marking)
+        or _gives_away(hint, key, basis)
     ]
+    if basis.table is not None:
+        return [*problems, *doubts_in(basis)]
     if basis.answer and not (
         basis.answer.exact or basis.key or basis.marking.rounds or basis.marking.tolerance
     ):
@@ -96,6 +101,12 @@ def warnings_in(script: Script, basis: Basis) -> list[Problem]:
     return [*problems, *_typed_into_steps(script, basis), *doubts_in(basis)]
 
 
+def _gives_away(hint: str, key: str, basis: Basis) -> bool:
+    if basis.table is not None and is_formula(key):
+        return states_formula(hint, key, basis.table)
+    return states_answer(hint, key, question=basis.question, settings=basis.marking)
+
+
 def _typed_into_steps(script: Script, basis: Basis) -> Iterator[Problem]:
     """A step that only states a number, where the question does not give it."""
     steps = basis.execution.steps if basis.execution else ()
@@ -111,7 +122,7 @@ def _typed_into_steps(script: Script, basis: Basis) -> Iterator[Problem]:
 def doubts_in(basis: Basis) -> list[Problem]:
     """The warnings that a teacher must have seen before the solution is published."""
     findings = basis.execution.findings if basis.execution else ()
-    typed = [each.message for each in findings if each.kind is FindingKind.TYPED_RESULT]
+    typed = [each.message for each in findings if each.kind in _NOT_WORKED_OUT]
     return [
         *(Problem(Place("conclusion"), message, blocks=False) for message in typed),
         *_refused_by_key(basis),
@@ -120,6 +131,8 @@ def doubts_in(basis: Basis) -> list[Problem]:
 
 def _refused_by_key(basis: Basis) -> Iterator[Problem]:
     """A teacher can approve an answer that the key left to them, such as 10/3 for 3.33."""
+    if basis.table is not None:
+        return
     key, answer = number_key(basis), number_of(basis.answer)
     if not basis.key.strip() or answer is None or (key and key.value == answer):
         return
@@ -149,6 +162,8 @@ def _dead_references(place: Place, filled: str, worked: Worked) -> Iterator[Prob
 
 
 def _falsehoods(place: Place, filled: str, basis: Basis) -> Iterator[Problem]:
+    if basis.table is not None:
+        filled = without_formulas(filled)
     for false in false_calculations(filled, decimal_comma=basis.marking.decimal_comma):
         if _PERIOD.match(false.text) and re.search(r"\b(?:the|in|for|over) $", filled[: false.start]):
             continue
@@ -199,6 +214,8 @@ def _states(text: str, basis: Basis) -> bool:
         is_near = any(abs(numeral.value - answer) <= answer / 10 for numeral in numerals)
         if is_near and not basis.marking.tolerance:
             return False
+    if basis.table is not None and basis.answer:
+        return basis.answer.text in text or states_formula(text, key_of(basis), basis.table)
     return states_answer(text, key_of(basis), settings=basis.marking) or (
         basis.answer is not None
         and states_answer(text, key_of(replace(basis, key="")), settings=basis.marking)
@@ -207,7 +224,7 @@ def _states(text: str, basis: Basis) -> bool:
 
 def _answer(basis: Basis) -> Fraction | None:
     """Its size, where it is one number."""
-    key = number_key(basis)
+    key = number_key(basis) if basis.table is None else None
     answer = number_of(basis.answer) if basis.answer else key.value if key else None
     return None if answer is None else abs(answer)
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from progressive.program.execution import Value
+from progressive.sheet_questions import is_formula
 from progressive.solutions.answer_forms import AnswerForm, answer_as_asked, form_of
 from progressive.solutions.script import REFERENCE, RESULT, Basis, Script, ScriptStep
 from progressive.solutions.worked import Worked, WorkedStep
@@ -34,11 +35,17 @@ def fill(script: Script, basis: Basis) -> Worked:
         computed=basis.execution is not None,
         cited_conclusion=filler.cited(script.conclusion),
         cited_hints=tuple(map(filler.cited, script.hints)),
+        formula="" if basis.table is None else basis.program,
     )
 
 
 def key_of(basis: Basis) -> str:
-    """What to mark against: the question's key, or else the answer. Empty where there is neither."""
+    """What to mark against: the question's key, or else the answer. Empty where there is neither.
+
+    An approved formula goes before a key that is only a result, since it also holds for other values.
+    """
+    if basis.table is not None:
+        return basis.key if is_formula(basis.key) else basis.program or basis.key
     if basis.key.strip() or (answer := answer_as_asked(basis)) is None:
         return basis.key
     text = as_written(answer, basis).text
@@ -47,7 +54,7 @@ def key_of(basis: Basis) -> str:
 
 def as_written(value: Value, basis: Basis) -> Value:
     """With the notebook's decimal mark."""
-    if not basis.marking.decimal_comma:
+    if not basis.marking.decimal_comma or (basis.table is not None and not _DECIMAL.fullmatch(value.text)):
         return value
     text, decimal = (_POINT.sub(",", text.replace(", ", "; ")) for text in (value.text, value.decimal))
     return Value(text, value.exact, _latex_with_commas(value.latex), decimal)
@@ -61,6 +68,11 @@ def _bare_step(number: int, step: ScriptStep, basis: Basis, answer: Value | None
     execution = basis.execution
     if execution is None or step.source is None or step.source > len(execution.steps):
         return WorkedStep(number, step.words)
+    if basis.table is not None:
+        part = execution.steps[step.source - 1]
+        return WorkedStep(
+            number, step.words, value=part.value and as_written(part.value, basis), formula=part.code
+        )
     is_scaled = answer != basis.answer and form_of(basis) is AnswerForm.PERCENTAGE
     if step.source == RESULT:
         unrounded = execution.answer

@@ -6,6 +6,7 @@ from typing import Literal
 
 from progressive.marking import MarkingSettings
 from progressive.program.execution import Execution, Value
+from progressive.spreadsheets import Table
 
 REFERENCE = re.compile(r"\[ *(?:(?P<kind>step|working) *(?P<step>\d{1,6})|answer) *\]", re.IGNORECASE)
 ANSWER = "[answer]"
@@ -49,7 +50,10 @@ class Script:
 
 @dataclass(frozen=True)
 class Basis:
-    """What a script is about. `answer` is the result as rounded. One by hand has no `execution`."""
+    """What a script is about. `answer` is the result as rounded. One by hand has no `execution`.
+
+    With a `table`, the program is a formula, and the key may be one too.
+    """
 
     question: str
     key: str
@@ -57,3 +61,4 @@ class Basis:
     program: str = ""
     execution: Execution | None = None
     answer: Value | None = None
+    table: Table | None = None

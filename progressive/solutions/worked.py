@@ -10,13 +10,21 @@ from progressive.program.execution import Value
 
 @dataclass(frozen=True)
 class WorkedStep:
-    """`working` is LaTeX with the numbers filled in, without its result. A given has none."""
+    """`working` is LaTeX with the numbers filled in, without its result. A given has none.
+
+    A part of a spreadsheet formula has its `formula` in place of that.
+    """
 
     number: int
     words: str
     working: str = ""
     value: Value | None = None
     cited: str = ""
+    formula: str = ""
+
+    @property
+    def is_given(self) -> bool:
+        return self.value is not None and not (self.working or self.formula)
 
 
 @dataclass(frozen=True)
@@ -30,3 +38,4 @@ class Worked:
     computed: bool = True
     cited_conclusion: str = ""
     cited_hints: tuple[str, ...] = ()
+    formula: str = ""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import StrEnum
+from fractions import Fraction
 
 from progressive.calculations import false_calculations, states_answer
 from progressive.calculations.announcing import is_announced
@@ -10,6 +11,8 @@ from progressive.calculations.chains import Chain, find_chains
 from progressive.calculations.claims import is_disowned, judged_links, sentence_around
 from progressive.calculations.languages import language_of
 from progressive.calculations.tokens import Sort
+from progressive.spreadsheets import Kind
+from progressive.stated_formulas import states_formula, without_formulas
 from progressive.tutoring.equations import problem_of, statement_of
 from progressive.tutoring.guesses import judges_guess
 from progressive.tutoring.lesson import Lesson
@@ -46,10 +49,16 @@ class Fault(StrEnum):
 
 def faults_of(reply: str, lesson: Lesson, message: str, plan: Plan) -> tuple[Fault, ...]:
     written, mistake = lesson.written(message), plan.mistake
+    gives_formula = False
+    if lesson.table is not None:
+        key = lesson.key_formula or (lesson.worked.formula if lesson.worked else "")
+        gives_formula = bool(key) and states_formula(reply, key, lesson.table, written)
+        reply = without_formulas(reply)
     comma = _uses_decimal_comma(reply, lesson)
     chains = find_chains(reply, decimal_comma=comma)
     found = {
-        Fault.STATES_ANSWER: not lesson.solution_open and _states_answer(reply, lesson, message),
+        Fault.STATES_ANSWER: not lesson.solution_open
+        and (gives_formula or _states_answer(reply, lesson, message)),
         Fault.JUDGES_GUESS: plan.aim is Aim.GUESS and judges_guess(reply, lesson, message),
         Fault.FALSE_CALCULATION: false_calculations(reply, decimal_comma=comma, written=written)
         or _changes_solution(reply, chains, lesson, written),
@@ -114,6 +123,11 @@ def _has_unfounded_number(reply: str, chains: Sequence[Chain], lesson: Lesson, m
     known = [*method_of(lesson).reached, *COMMON]
     for text in (*lesson.written(message), *lesson.hints[: lesson.hints_opened], lesson.formula):
         known += values_in(text, decimal_comma=lesson.settings.decimal_comma)
+    if table := lesson.table:
+        known += map(Fraction, range(table.height + 1))
+        known += [
+            Fraction(str(cell.value)) for row in table.cells for cell in row if cell.kind is Kind.NUMBER
+        ]
     answers = [
         value
         for answer in lesson.answers

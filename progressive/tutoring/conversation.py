@@ -5,6 +5,7 @@ import re
 from progressive.backends.base import Message, Request
 from progressive.calculations import states_answer
 from progressive.marking import Verdict
+from progressive.prompts.formulas import outline
 from progressive.signs import is_statement, sign_before
 from progressive.solutions.worked import WorkedStep
 from progressive.tutoring.lesson import Lesson
@@ -48,14 +49,19 @@ def request_for(lesson: Lesson, message: str, plan: Plan, *, again: bool = False
 
 def _context(lesson: Lesson, plan: Plan) -> list[str]:
     lines = [phrase("context.question", question=lesson.question[:_QUESTION_CHARS])]
-    steps = [step for step in lesson.steps if step.working or not step.value or step is plan.step]
+    if lesson.table is not None:
+        lines.append(phrase("context.spreadsheet" if lesson.solution_open else "context.closed_spreadsheet"))
+        lines += (
+            [phrase("context.table", table=outline(lesson.table)[:_QUESTION_CHARS])] if lesson.table else []
+        )
+    steps = [step for step in lesson.steps if not step.is_given or step is plan.step]
     first = max(0, steps.index(plan.step) + 2 - _MOST_STEPS) if plan.step in steps else 0
     if steps:
         lines.append(phrase("context.steps"))
         numbered = enumerate(steps[first : first + _MOST_STEPS], first + 1)
         lines += [f"{number}. {_describe(step, lesson, plan)}" for number, step in numbered]
-    if lesson.solution_open and lesson.answers:
-        lines.append(phrase("context.answer", answer=lesson.answers[0][:_SHORT_CHARS]))
+    if lesson.solution_open and (answer := lesson.key_formula or "".join(lesson.answers[:1])):
+        lines.append(phrase("context.answer", answer=answer[:_SHORT_CHARS]))
     lines += [
         phrase("context.hint", hint=hint[:_SHORT_CHARS]) for hint in lesson.hints[: lesson.hints_opened][-1:]
     ]
@@ -73,6 +79,13 @@ def _describe(step: WorkedStep, lesson: Lesson, plan: Plan) -> str:
     reached = plan.step.number if plan.step else 0
     is_seen = lesson.solution_open or step.number <= lesson.steps_opened
     working = step.working if is_seen or step.number <= reached else ""
+    if step.formula:
+        result = step.value.text if step.value else ""
+        return (
+            f"{step.words}: {step.formula} gives {result}"[:_SHORT_CHARS]
+            if is_seen
+            else step.words[:_SHORT_CHARS]
+        )
     for pattern, replacement in _PLAINER:
         working = re.sub(pattern, replacement, working)
     result = ""

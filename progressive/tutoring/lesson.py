@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from progressive.marking import MarkingSettings, Verdict
 from progressive.marking.settings import DEFAULTS
+from progressive.sheet_questions import is_formula
 from progressive.solutions.worked import Worked, WorkedStep
+from progressive.spreadsheets import Table
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,10 @@ class Turn:
 
 @dataclass(frozen=True)
 class Lesson:
-    """`level` is in free words, such as "Year 7". `step` or `formula` is what the student asks about."""
+    """`level` is in free words, such as "Year 7". `step` or `formula` is what the student asks about.
+
+    With a `table`, the student is to write a spreadsheet formula.
+    """
 
     question: str
     key: str
@@ -37,6 +42,11 @@ class Lesson:
     level: str = ""
     step: int | None = None
     formula: str = ""
+    table: Table | None = None
+
+    @property
+    def key_formula(self) -> str:
+        return self.key if self.table is not None and is_formula(self.key) else ""
 
     @property
     def steps(self) -> tuple[WorkedStep, ...]:
@@ -50,7 +60,8 @@ class Lesson:
     def answers(self) -> tuple[str, ...]:
         """The key, and the program's result where that is written otherwise."""
         result = self.worked.answer.text if self.worked and self.worked.answer else ""
-        return tuple(dict.fromkeys(text for text in (self.key.strip(), result) if text))
+        key = "" if self.key_formula else self.key.strip()
+        return tuple(dict.fromkeys(text for text in (key, result) if text))
 
     def written(self, message: str) -> tuple[str, ...]:
         """All that the student has typed."""

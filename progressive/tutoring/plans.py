@@ -9,6 +9,7 @@ from progressive.calculations.mentions import find_mentions
 from progressive.calculations.stating import targets_of
 from progressive.marking import Verdict
 from progressive.solutions.worked import WorkedStep
+from progressive.stated_formulas import formulas_in
 from progressive.tutoring.guesses import is_guess, is_only_a_value
 from progressive.tutoring.lesson import Lesson
 from progressive.tutoring.method import is_among, numbers_in
@@ -55,7 +56,7 @@ class Plan:
 
 
 def plan_reply(lesson: Lesson, message: str) -> Plan:
-    is_untested = is_only_a_value(message) and not lesson.solution_open
+    is_untested = lesson.table is not None or (is_only_a_value(message) and not lesson.solution_open)
     check = WorkingCheck() if is_untested else check_working(lesson, message)
     asked = next((step for step in lesson.steps if step.number == lesson.step), None)
     sound = message.partition(check.mistake.text)[0] if check.mistake else message
@@ -69,6 +70,8 @@ def plan_reply(lesson: Lesson, message: str) -> Plan:
         aim = Aim.FORMULA
     elif lesson.solution_open:
         aim = Aim.OPEN
+    elif lesson.table is not None and formulas_in(message):
+        aim = Aim.GUESS
     elif (check.checked and not check.has_unread) or _answers_last_turn(lesson, message, step):
         aim = Aim.RIGHT_SO_FAR if step or not lesson.steps else Aim.FINISHED
     else:
@@ -79,7 +82,7 @@ def plan_reply(lesson: Lesson, message: str) -> Plan:
 
 def steps_to_do(lesson: Lesson) -> list[WorkedStep]:
     """All but the givens."""
-    return [step for step in lesson.steps if step.working or not step.value]
+    return [step for step in lesson.steps if not step.is_given]
 
 
 def _language(lesson: Lesson, message: str) -> Language | None:
@@ -125,8 +128,15 @@ def _next_step(lesson: Lesson, texts: list[str]) -> WorkedStep | None:
     return next((step for step in to_do if step.number > max([lesson.steps_opened, *passed])), None)
 
 
+def _squeezed(formula: str) -> str:
+    return re.sub(r"[\s$=]", "", formula).upper().replace(";", ",")
+
+
 def _is_found(step: WorkedStep, lesson: Lesson, texts: list[str]) -> bool:
     comma = lesson.settings.decimal_comma
+    if step.formula:
+        is_last = step is lesson.steps[-1]
+        return not is_last and any(_squeezed(step.formula) in _squeezed(text) for text in texts)
     givens = {token.value for token in numbers_in(lesson.question, decimal_comma=comma)}
     found = [
         token

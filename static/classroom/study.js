@@ -1,6 +1,7 @@
 // A student's pages: the tabs, the answer box, and keeping what is new in view.
 
 import "../workspace/notes.js";
+import { linkGrid } from "./study-grid.js";
 import { Keypad } from "./study-keypad.js";
 
 const NEAR_END_PX = 60;
@@ -21,7 +22,8 @@ function showPanel(name) {
 
 function setUpAnswerBox() {
   const [field, form, reading] = ["answer", "answer-form", "reading"].map(byId);
-  const keypad = new Keypad(byId("keypad"), field, byId("keypad-toggle"));
+  const keypad = byId("keypad") && new Keypad(byId("keypad"), field, byId("keypad-toggle"));
+  if (!keypad) linkGrid(byId("sheet"), field, reading);
   if (field.matches("textarea")) field.inputMode = "text";
   const read = () => reading.dispatchEvent(new Event("refresh"));
 
@@ -39,7 +41,7 @@ function setUpAnswerBox() {
   form.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
     if (xhr.status !== 204) return;
     reading.replaceChildren();
-    keypad.putAway();
+    keypad?.putAway();
   });
 }
 

@@ -31,3 +31,19 @@ def page(browser, installation):
     context.close()
     assert errors == []
     assert "Traceback" not in installation.log.read_text()
+
+
+@pytest.fixture
+def device(browser):
+    contexts, errors = [], []
+
+    def device(options):
+        contexts.append(context := browser.new_context(**options))
+        context.on("weberror", lambda error: errors.append(str(error.error)))
+        context.on("console", lambda m: "Content Security Policy" in m.text and errors.append(m.text))
+        return context.new_page()
+
+    yield device
+    for context in contexts:
+        context.close()
+    assert errors == []

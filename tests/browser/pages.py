@@ -1,8 +1,10 @@
-"""Things that a teacher does on the way to what a test is about."""
+"""Things that people do on the way to what a test is about."""
 
 from playwright.sync_api import expect
 
 from tests.server import PASSWORD
+
+PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
 
 
 def button(where, name):
@@ -22,3 +24,37 @@ def create_account(page, link, username):
 def open_question(page, words):
     page.locator(".questions").get_by_role("link", name=words).click()
     expect(page.locator("body[data-connected] #asked")).to_contain_text(words)
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name).first.click()
+    expect(page.locator("body[data-connected]")).to_be_visible()
+
+
+def check(student, answer):
+    student.get_by_label("Your answer").fill(answer)
+    button(student, "Check").click()
+    expect(student.locator(".attempt").last).to_contain_text(answer)
+
+
+def make_class(teacher):
+    follow(teacher, "Classes")
+    follow(teacher, "New class")
+    teacher.get_by_label("Name").fill("8B")
+    teacher.get_by_label("Level").fill("Year 8")
+    button(teacher, "Make the class").click()
+
+
+def admit_by_slip(teacher, student):
+    follow(teacher, "Add from a list")
+    roster = {"name": "8B.csv", "mimeType": "text/csv", "buffer": b"Surname;First name\nOkoro;Benedict\n"}
+    teacher.get_by_label("A CSV or Excel file").set_input_files(roster)
+    button(teacher, "Preview").click()
+    button(teacher, "Add 1 student").click()
+    expect(teacher.locator(".slips dd")).to_have_count(3)
+    address, username, password = teacher.locator(".slips dd").all_inner_texts()
+    student.goto(address)
+    student.get_by_label("Username").fill(username)
+    student.get_by_label("Password").fill(password)
+    button(student, "Sign in").click()
+    expect(student.get_by_text("Nothing to do yet")).to_be_visible()

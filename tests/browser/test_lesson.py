@@ -7,42 +7,14 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import button, open_question
+from tests.browser.pages import PHONE, admit_by_slip, button, check, follow, make_class, open_question
 from tests.server import fence
 
 pytestmark = [pytest.mark.browser, pytest.mark.timeout(600)]
 
-PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 720}}
 SPEED = "// Distance\nconst km = 342;\n// Time\nconst hours = 2.25;\n// Speed\nconst answer = km / hours;"
 SUM = "// Sum of the fractions\nconst answer = 3 / 4 + 5 / 6;"
-
-
-@pytest.fixture
-def device(browser):
-    contexts, errors = [], []
-
-    def device(options):
-        contexts.append(context := browser.new_context(**options))
-        context.on("weberror", lambda error: errors.append(str(error.error)))
-        context.on("console", lambda m: "Content Security Policy" in m.text and errors.append(m.text))
-        return context.new_page()
-
-    yield device
-    for context in contexts:
-        context.close()
-    assert errors == []
-
-
-def follow(page, name):
-    page.get_by_role("link", name=name).first.click()
-    expect(page.locator("body[data-connected]")).to_be_visible()
-
-
-def check(student, answer):
-    student.get_by_label("Your answer").fill(answer)
-    button(student, "Check").click()
-    expect(student.locator(".attempt").last).to_contain_text(answer)
 
 
 def cell(teacher, name, number):
@@ -60,29 +32,6 @@ def publish_two_questions(teacher, provider, url):
         follow(teacher, "Open the worked solution")
         button(teacher, "Publish").click()
         expect(teacher.locator("#withdraw")).to_be_attached()
-
-
-def make_class(teacher):
-    follow(teacher, "Classes")
-    follow(teacher, "New class")
-    teacher.get_by_label("Name").fill("8B")
-    teacher.get_by_label("Level").fill("Year 8")
-    button(teacher, "Make the class").click()
-
-
-def admit_by_slip(teacher, student):
-    follow(teacher, "Add from a list")
-    roster = {"name": "8B.csv", "mimeType": "text/csv", "buffer": b"Surname;First name\nOkoro;Benedict\n"}
-    teacher.get_by_label("A CSV or Excel file").set_input_files(roster)
-    button(teacher, "Preview").click()
-    button(teacher, "Add 1 student").click()
-    expect(teacher.locator(".slips dd")).to_have_count(3)
-    address, username, password = teacher.locator(".slips dd").all_inner_texts()
-    student.goto(address)
-    student.get_by_label("Username").fill(username)
-    student.get_by_label("Password").fill(password)
-    button(student, "Sign in").click()
-    expect(student.get_by_text("Nothing to do yet")).to_be_visible()
 
 
 def admit_by_code(teacher, student):

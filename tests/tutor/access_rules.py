@@ -19,7 +19,7 @@ _NAMES = {
     Rule.SIGNED_IN: "sign-out change-password preview-note",
     Rule.ANY_TEACHER: """
         workspace deleted add-notebook preview-question failures download-failures settings set-wait
-        set-effort model-badge import classes add-class waiting-count assign pick-questions
+        upload-table set-effort model-badge import classes add-class waiting-count assign pick-questions
         scores scores-counting download-scores comparisons
         failure-list dismiss-failures restore-failures refer-failures refer-all-failures resume-referrals
         cancel-referrals training-data download-data-card
@@ -36,7 +36,7 @@ _NAMES = {
         solve explain-question explain-formula ask stop-run resume-run execute approve reject correct-key
         run-edited explain-step keep-program keep-answer stop-explanation retry-explanation keep-explanation
         review review-part solve-all approve-selection publish-all add-part pause-batch resume-batch
-        cancel-batch edit-step take-candidate failure failure-part withdraw-target
+        run-formula cancel-batch edit-step take-candidate failure failure-part withdraw-target
 
         export question-numbers print share unshare copy-notebook
         import-preview import-confirm import-cancel import-image

@@ -19,7 +19,7 @@ from progressive.marking import Verdict
 from tutor.classroom import topics
 from tutor.classroom.actions.study.variants import up_to_date
 from tutor.classroom.actions.tallies import recount
-from tutor.classroom.marking import Scheme, scheme_of
+from tutor.classroom.marking import Scheme, scheme_of, takes_key_from_solution
 from tutor.classroom.models import Attempt, Classroom, Work
 from tutor.classroom.selectors.answers import present_wordings
 from tutor.jobs import actions as jobs
@@ -39,7 +39,7 @@ def on_reworded(question: Question, **signal: Any) -> None:
 
 def on_published(question: Question, **signal: Any) -> None:
     affected = ~Q(variant_text="")
-    if not question.key:
+    if takes_key_from_solution(question):
         affected |= Q(version__in=present_wordings([question]))
     request(question, Attempt.objects.filter(affected, version__question=question))
 

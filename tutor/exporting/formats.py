@@ -44,7 +44,8 @@ FORMATS = {
         _("For a Moodle question bank, with images, hints, and the solutions as feedback."),
         _(
             "Moodle matches fractions, algebra and very long numbers letter for letter, and does not "
-            "convert units. A question with no key becomes an essay, which has no hints."
+            "convert units. A question with no key becomes an essay, which has no hints. So does a "
+            "spreadsheet question, since Moodle cannot mark formulas."
         ),
     ),
     "xlsx": Format(_("Excel"), ".xlsx", XLSX_TYPE, write_xlsx, _TABLE, _("Leaves out images and checks.")),

@@ -94,5 +94,8 @@ def _lines(
     own = None if exercise.has_parts else exercise.entries[0]
     return [
         line(f"{exercise.number}.", exercise.opening, exercise.figures, own),
-        *(line(f"({part.draft.part})", part.draft.text, figures, part) for part, figures in exercise.parts),
+        *(
+            line(f"({part.draft.part})", exercise.text_of(part), figures, part)
+            for part, figures in exercise.parts
+        ),
     ]

@@ -12,6 +12,7 @@ from notebooks_app.models import Notebook, Question
 from progressive.evaluation.outcome import Judging, Outcome, outcome_of
 from progressive.loop import Status
 from progressive.setups import name_of
+from progressive.sheet_questions import with_key
 from tutor.jobs import actions as jobs
 from tutor.jobs.models import Job
 from tutor.jobs.registry import Commit
@@ -91,7 +92,7 @@ def _outcome(run: Run) -> Outcome:
     problem, key = run.problem, approved_key(run.question, run.version)
     if problem.has_key or not key:
         return outcome_of(run.state, problem)
-    return replace(outcome_of(run.state, replace(problem, key=key)), judging=Judging.TEACHER)
+    return replace(outcome_of(run.state, with_key(problem, key)), judging=Judging.TEACHER)
 
 
 def _histories(runs: QuerySet[Run]) -> dict[int, tuple[Any, ...]]:

@@ -15,9 +15,9 @@ def examples_for(user: User | None, question: Question) -> tuple[Solved, ...]:
 
     A run keeps its prompt, so everyone else who works in the notebook has to be allowed to see them too.
     """
-    if user is None or not user.learns_from_approvals:
+    if user is None or not user.learns_from_approvals or question.is_spreadsheet:
         return ()
-    others = notebooks.questions(user).exclude(pk=question.pk)
+    others = notebooks.questions(user).filter(sheet__isnull=True).exclude(pk=question.pk)
     for reader in _readers(question.notebook).exclude(pk=user.pk):
         others = others.filter(notebook__in=notebooks.notebooks(reader))
     if question.group:

@@ -2,18 +2,22 @@ from dataclasses import replace
 from typing import Any
 
 from django import forms
+from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
 from django.http import QueryDict
+from django.utils.datastructures import MultiValueDict
 from django.utils.translation import gettext_lazy as _
 
 from notebooks_app.drafts import Draft
 from notebooks_app.models import Notebook, Question
 from progressive import limits
-from progressive.marking import Form, MarkingSettings, check_settings, read_answer
+from progressive.marking import Form, MarkingSettings, check_settings
+from progressive.sheet_questions import fault_in_key, stored_key
 from progressive.teacher_checks import problems_with
 from tutor.pages.forms import LongText
 from tutor.workspace.check_forms import CheckFields
 from tutor.workspace.statuses import Standing
+from tutor.workspace.table_forms import TableFields
 
 _TAG_CHARS = 50
 _MOST_TAGS = _MOST_OTHER_ANSWERS = 20
@@ -36,7 +40,7 @@ class NotebookForm(forms.Form):
     )
 
 
-class QuestionForm(CheckFields):
+class QuestionForm(CheckFields, TableFields):
     stem = LongText(
         label=_("Opening (optional)"),
         help_text=_("What all the parts of this question share. A change here changes it for each of them."),
@@ -96,9 +100,13 @@ class QuestionForm(CheckFields):
     MARKING_FIELDS = ("decimal_places", "significant_figures", "tolerance", "required_unit")
 
     def __init__(
-        self, data: QueryDict | None, notebooks: QuerySet[Notebook], initial: dict[str, Any]
+        self,
+        data: QueryDict | None,
+        notebooks: QuerySet[Notebook],
+        initial: dict[str, Any],
+        files: "MultiValueDict[str, UploadedFile] | None" = None,
     ) -> None:
-        super().__init__(data, initial=initial)
+        super().__init__(data, files, initial=initial)
         notebook = self.fields["notebook"]
         assert isinstance(notebook, forms.ModelChoiceField)
         notebook.queryset = notebooks
@@ -116,6 +124,7 @@ class QuestionForm(CheckFields):
             "part": question.part,
             "by_hand": question.by_hand,
             **cls.initial_checks(question.teacher_checks),
+            **cls.initial_table(question),
             "key": question.key,
             "version": question.version,
             "notebook": question.notebook_id,
@@ -156,8 +165,10 @@ class QuestionForm(CheckFields):
         if len(self.draft.whole_text) > limits.QUESTION_CHARS:
             most = f"{limits.QUESTION_CHARS:,}"
             self.add_error("text", _("A part and its opening can have %s characters together.") % most)
-        if self.draft.key and (problem := read_answer(self.draft.key, settings).problem):
-            self.add_error("key", _("This key cannot be read. %s") % problem)
+        key, table = self.draft.key, self.given_table
+        if key and "table" not in self.errors and (problem := fault_in_key(key, settings, table)):
+            lead = _("This key cannot be read. %s") if table is None else _("This key cannot be used. %s")
+            self.add_error("key", lead % problem)
         return self.cleaned_data
 
     @property
@@ -170,7 +181,7 @@ class QuestionForm(CheckFields):
         )
         return Draft(
             data.get("text", ""),
-            data.get("key", ""),
+            stored_key(data.get("key", ""), self.given_table),
             marking,
             data["rounding_from_text"],
             data.get("tags", ()),
@@ -178,6 +189,7 @@ class QuestionForm(CheckFields):
             part=self.initial.get("part", ""),
             by_hand=data["by_hand"],
             checks=self.checks,
+            table=self.given_table,
         )
 
 
@@ -201,6 +213,10 @@ class StepForm(forms.Form):
 
 class ProgramForm(forms.Form):
     program = LongText(limit=limits.PROGRAM_CHARS, error_messages={"required": _("Type a program first.")})
+
+
+class FormulaForm(forms.Form):
+    formula = LongText(limit=limits.FORMULA_CHARS, error_messages={"required": _("Type a formula first.")})
 
 
 class NoteForm(forms.Form):

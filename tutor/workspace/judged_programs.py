@@ -15,7 +15,8 @@ _SOLVED_VERSION = "question__solution__question_version"
 def judged_programs() -> Iterator[Example]:
     """A teacher's judgments come last, so that they outweigh the key's on the same program."""
     by_teachers: list[Example] = []
-    runs = Run.objects.filter(question__deleted=None).select_related("version", _SOLVED_VERSION)
+    runs = Run.objects.filter(question__deleted=None, version__sheet__isnull=True)
+    runs = runs.select_related("version", _SOLVED_VERSION)
     for run in runs.prefetch_related("rounds").iterator(chunk_size=200):
         problem, state = run.problem, run.state
         # A key that has since been changed may have been wrong.

@@ -4,10 +4,17 @@ import re
 
 from notebooks_app.models import Question, QuestionVersion
 from notebooks_app.solutions.selectors import solution_of
+from progressive.loop import Round
 from progressive.marking import Verdict, mark_result
 from progressive.program.execution import Value
 
 _AMOUNT = re.compile(r"(?P<before>[$£€¥₹] ?|[a-z] ?= ?)?[-−]?\d[\d.,/ ]*?(?P<after> ?[^\d\s.,/][^\d]*[23]?)?")
+
+
+def key_of_round(round: Round, question: Question) -> str:
+    if question.is_spreadsheet:
+        return round.program
+    return key_from(round.answer, question) if round.answer else ""
 
 
 def key_from(answer: Value, question: Question) -> str:
@@ -27,4 +34,6 @@ def key_from(answer: Value, question: Question) -> str:
 def approved_key(question: Question, version: QuestionVersion) -> str:
     """The answer that a teacher approved for this wording, if any. It marks the programs they passed over."""
     solution = solution_of(question)
-    return solution.key if solution and solution.question_version.text == version.text else ""
+    solved = solution.question_version if solution else None
+    is_same = solved is not None and (solved.text, solved.sheet) == (version.text, version.sheet)
+    return solution.key if solution and is_same else ""

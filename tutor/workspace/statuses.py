@@ -55,3 +55,13 @@ FAULTS = {
     REVISED: _("The model revised its program"),
     REJECTED: _("The answer was rejected"),
 }
+FORMULA_FAULTS = {
+    ErrorKind.SYNTAX: _("The formula could not be read"),
+    ErrorKind.RUNTIME: _("The formula gave an error"),
+    ErrorKind.NO_ANSWER: _("The formula gave no result"),
+    ErrorKind.TIME: _("The formula took too long"),
+    ErrorKind.MEMORY: _("The formula used too much memory"),
+    ErrorKind.TOO_LONG: _("The formula was too long"),
+    REVISED: _("The model revised its formula"),
+    REJECTED: _("The formula was rejected"),
+}

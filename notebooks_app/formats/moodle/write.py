@@ -11,7 +11,7 @@ from lxml import etree
 
 from notebooks_app.drafts import Draft
 from notebooks_app.formats.handout import Entry, Handout, image_name, xml_safe
-from notebooks_app.formats.prose import key_markdown, solution_markdown
+from notebooks_app.formats.prose import key_markdown, solution_markdown, with_table
 from progressive.marking import Form, MarkingSettings, Verdict, mark, with_asked_rounding
 from progressive.marking.settings import read_tolerance
 
@@ -57,7 +57,7 @@ def _question(quiz: etree._Element, entry: Entry, handout: Handout) -> None:
     feedback = solution_markdown(solution) if solution else ""
     _text(question, "generalfeedback", _html(feedback, handout), format="html")
     _values(question, defaultgrade="1", penalty="0.3333333", hidden="0")
-    if draft.by_hand or not draft.key:
+    if draft.by_hand or not draft.key or draft.table is not None:
         _essay(question, _html(key_markdown(draft, handout.decimal_comma), handout))
     else:
         _answers(question, draft, handout.decimal_comma)
@@ -71,7 +71,7 @@ def _question(quiz: etree._Element, entry: Entry, handout: Handout) -> None:
 
 def _question_text(question: etree._Element, draft: Draft, handout: Handout) -> None:
     html = f'<div class="stem">{_html(draft.stem, handout)}</div>' if draft.stem else ""
-    html += _html(draft.text, handout)
+    html += _html(with_table(draft.text, draft.table), handout)
     images = {figure.digest: handout.images[figure.digest] for figure in draft.figures}
     for figure in draft.figures:
         source = f"@@PLUGINFILE@@/{image_name(images[figure.digest])}"

@@ -10,8 +10,10 @@ from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
 
 from notebooks_app.formats.handout import Handout, xml_safe
+from notebooks_app.formats.sheets.table_sheet import as_stored, free_corner, number_format, write_table
 from notebooks_app.refusal import Refusal
 from progressive.solutions.script import Basis, Script
+from progressive.spreadsheets import Table
 from progressive.workbooks import FIRST_ROW, Cell, Column, Loss, NotPlain, column_of
 
 _MOST_SHEETS = 500
@@ -89,6 +91,10 @@ class _Book:
 
     def add_solution(self, name: str, basis: Basis, script: Script) -> str:
         """Gives the name that its sheet got. Raises `NotPlain`, and then adds none."""
+        if basis.table is not None and basis.execution and basis.execution.answer:
+            sheet = self.add_sheet(name)
+            self._spreadsheet(sheet, basis, basis.table, basis.execution.answer.text)
+            return str(sheet.name)
         column = column_of(basis, script)
         sheet = self.add_sheet(name)
         self._arithmetic(sheet, basis.question, column)
@@ -119,6 +125,20 @@ class _Book:
             self._cell(sheet, cell, "given")
         for cell in column.steps:
             self._cell(sheet, cell, "answer" if cell is column.steps[-1] else "step")
+
+    def _spreadsheet(self, sheet: Worksheet, basis: Basis, table: Table, result: str) -> None:
+        """The formula comes last, so that a result of several cells has room."""
+        write_table(self._book, sheet, table)
+        row, column = free_corner(table, basis.program)
+        sheet.set_column(column, column, _WIDTHS[0] + _WIDTHS[1])
+        sheet.write_string(row, column, xml_safe(_plain(basis.question)))
+        self._text(sheet, row + 1, column, basis.program, "note")
+        shown = Table(((result,),)).cells[0][0]
+        style = {**_STYLES["answer"], "align": "left", "num_format": number_format(shown) or "General"}
+        place, stored = (row + 2, column), shown.value if shown.is_numeric else xml_safe(result)
+        sheet.write_dynamic_array_formula(
+            *place, *place, as_stored(basis.program), self._book.add_format(style), stored
+        )
 
     def _cell(self, sheet: Worksheet, cell: Cell, style: str) -> None:
         row, is_lost = cell.row - 1, math.isnan(cell.value)

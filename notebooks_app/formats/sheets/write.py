@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from notebooks_app.formats.handout import Entry, Handout
 from notebooks_app.formats.prose import solution_markdown
+from notebooks_app.formats.table_cells import table_as_cell
 from notebooks_app.formats.tables import csv_bytes, xlsx_bytes
 
 # The reader knows the columns by these names, so they are not translated.
@@ -34,9 +35,12 @@ def write_xlsx(handout: Handout) -> bytes:
 
 
 def _rows(handout: Handout) -> list[list[str]]:
-    rows = [[*_COLUMNS, "Solution", "Hints"]]
+    columns = dict(_COLUMNS)
+    if any(entry.draft.table is not None for entry in handout.entries):
+        columns["Spreadsheet table"] = lambda entry: table_as_cell(entry.draft.table)
+    rows = [[*columns, "Solution", "Hints"]]
     for entry in handout.entries:
-        cells = [cell(entry) for cell in _COLUMNS.values()]
+        cells = [cell(entry) for cell in columns.values()]
         solution = solution_markdown(entry.solution) if entry.solution else ""
         hints = "\n".join(entry.solution.hints) if entry.solution else ""
         rows.append([*("" if cell is None else str(cell) for cell in cells), solution, hints])

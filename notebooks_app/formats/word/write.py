@@ -70,7 +70,7 @@ class _Writer:
                 self._working_space(exercise.entries[0])
             labels = [xml_safe(entry.draft.part) for entry in exercise.entries]
             for index, (entry, figures) in enumerate(exercise.parts):
-                numbering.part(self._item(1, entry.draft.text, figures), labels, index)
+                numbering.part(self._item(1, exercise.text_of(entry), figures), labels, index)
                 self._working_space(entry)
 
     def appendix(self, heading: str, text_of: Callable[[Entry], str]) -> None:

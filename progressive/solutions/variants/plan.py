@@ -47,6 +47,8 @@ class Plan:
             raise CannotVary(
                 "This solution was written by hand, so there is no program to run on new numbers."
             )
+        if basis.table is not None:
+            raise CannotVary("The answer is a formula, which stays the same whatever the numbers are.")
         if source.has_figures:
             raise CannotVary("The question has an image, and the numbers or shapes in it would not change.")
         if re.search(r"\bMath\.random\b|\bDate\b", basis.program):

@@ -11,7 +11,8 @@ from notebooks_app import selectors as library
 from notebooks_app.actions.questions import edit_question
 from notebooks_app.drafts import Draft
 from notebooks_app.refusal import Refusal
-from progressive.marking import Verdict, read_answer
+from progressive.marking import Verdict
+from progressive.sheet_questions import fault_in_key, stored_key
 from tutor.accounts.models import User
 from tutor.classroom import remarking, topics
 from tutor.classroom.actions.tallies import recount
@@ -47,9 +48,10 @@ def correct_key(teacher: User, item: AssignedQuestion, key: str, seen_version: i
         raise Refusal(
             _("You can no longer edit this question. Ask its notebook's owner, or change the marks.")
         )
+    key = stored_key(key, question.table)
     if key == scheme_of_question(question).key:
         raise Refusal(_("That is the key already. Type the corrected one."))
-    if problem := read_answer(key, question.marking_in_force).problem:
+    if problem := fault_in_key(key, question.marking_in_force, question.table):
         raise Refusal(_("This key cannot be read. %s") % problem)
     edit_question(
         question, replace(Draft.of(question), key=key), question.notebook, seen_version=seen_version

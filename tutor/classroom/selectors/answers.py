@@ -26,11 +26,11 @@ def marked(verdict: Verdict) -> Q:
 
 def present_wordings(questions: Sequence[Question]) -> list[int]:
     """The ids of the versions that ask what their question now asks, whatever their keys."""
-    asked = {question.pk: (question.text.split(), question.figures) for question in questions}
+    asked = {question.pk: (question.text.split(), question.figures, question.sheet) for question in questions}
     versions = QuestionVersion.objects.filter(question__in=asked).values_list(
-        "pk", "question", "text", "figures"
+        "pk", "question", "text", "figures", "sheet"
     )
-    return [pk for pk, question, text, figures in versions if (text.split(), figures) == asked[question]]
+    return [pk for pk, question, text, *shown in versions if (text.split(), *shown) == asked[question]]
 
 
 def wrong_attempts(items: Sequence[AssignedQuestion]) -> QuerySet[Attempt]:

@@ -1,6 +1,5 @@
 """Keeps a student from getting one question's closed answer by asking it somewhere else."""
 
-from progressive.calculations import states_answer
 from tutor.accounts.models import User
 from tutor.classroom.models import Work
 from tutor.classroom.selectors.study.sheet import text_of
@@ -19,9 +18,7 @@ def gives_closed_answer(student: User, asked: str, reply: str, *, on: Work | Non
     """
     posed = text_of(on) if on else ""
     return any(
-        states_answer(
-            reply, scheme.key, question=scheme.question, written=(asked, posed), settings=scheme.settings
-        )
+        scheme.is_stated_in(reply, (asked, posed))
         for closed in closed_questions(student)
         if (scheme := closed.scheme).key
         and scheme.question != posed

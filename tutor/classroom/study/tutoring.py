@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from django.utils.translation import gettext as _
 
 from progressive.backends.base import Backend, Listener
-from progressive.calculations import states_answer
 from progressive.tutoring import Attempt, Fault, Lesson, Turn, tutor_reply
 from tutor.classroom.marking import scheme_of
 from tutor.classroom.models import Message, Work
@@ -27,7 +26,9 @@ class Outcome:
 
     def fits(self, now: Lesson) -> bool:
         then = self.lesson
-        is_same = (then.question, then.key, then.worked) == (now.question, now.key, now.worked)
+        is_same = all(
+            getattr(then, name) == getattr(now, name) for name in ("question", "key", "worked", "table")
+        )
         return is_same and (now.solution_open or not then.solution_open)
 
 
@@ -47,6 +48,7 @@ def lesson_of(work: Work) -> Lesson:
         attempts=tuple(Attempt(each.text, each.final_verdict) for each in reversed(attempts)),
         turns=tuple(Turn(each.text, each.reply) for each in reversed(answered)),
         level=work.item.assignment.classroom.level,
+        table=scheme.table,
     )
 
 
@@ -74,9 +76,7 @@ def reply_to(message: Message, backend: Backend, listener: Listener) -> Outcome:
     if text and (reason := _other_leak(work, lesson, message, text)):
         held_back.append({"text": text, "reason": reason})
         text = ""
-    gave_answer = bool(text and lesson.key and lesson.solution_open) and states_answer(
-        text, lesson.key, question=lesson.question, written=(message.text,), settings=lesson.settings
-    )
+    gave_answer = bool(text and lesson.solution_open) and scheme_of(work).is_stated_in(text, (message.text,))
     return Outcome(lesson, text, gave_answer, held_back)
 
 
@@ -86,11 +86,8 @@ def _other_leak(work: Work, lesson: Lesson, message: Message, reply: str) -> str
     if gives_closed_answer(work.student, asked, reply, on=work):
         return _("It states the answer to another question.")
     # With no key and no verified solution, the draft's answer is not taught from, but is still closed.
-    draft = "" if lesson.key or lesson.solution_open else solutions.secret_of(work).key
-    written = lesson.written(message.text)
-    if draft and states_answer(
-        reply, draft, question=lesson.question, written=written, settings=lesson.settings
-    ):
+    is_secret = not (lesson.key or lesson.solution_open)
+    if is_secret and solutions.secret_of(work).is_stated_in(reply, lesson.written(message.text)):
         return _in_words(Fault.STATES_ANSWER)
     return ""
 

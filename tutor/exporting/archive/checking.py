@@ -11,6 +11,7 @@ from progressive.problem import Problem
 from progressive.program.execution import Execution, Value
 from progressive.ranking.candidates import Candidate
 from progressive.running import run_program
+from progressive.sheet_questions import problem_from
 from progressive.solutions.checks import errors_in
 from progressive.solutions.script import Basis
 from tutor.exporting.archive.records import ApprovalRecord, QuestionRecord, RunRecord, SolutionRecord
@@ -49,7 +50,8 @@ class Checker:
                 self.misworded.append(label)
 
     def _run_holds(self, run: RunRecord, question: QuestionRecord) -> bool:
-        problem = Problem(run.asked or question.versions[run.version - 1].text, marking=run.marking)
+        asked = question.versions[run.version - 1]
+        problem = problem_from(run.asked or asked.text, "", run.marking, asked.sheet)
         for round in run.rounds:
             claimed = round.record
             if claimed.execution and claimed.ran:
@@ -63,7 +65,8 @@ class Checker:
     def _approval_holds(self, approval: ApprovalRecord, question: QuestionRecord) -> bool:
         if approval.execution is None:
             return True
-        problem = Problem(question.versions[approval.question_version - 1].text, marking=approval.marking)
+        asked = question.versions[approval.question_version - 1]
+        problem = problem_from(asked.text, "", approval.marking, asked.sheet)
         claimed = _numbers(approval.execution, approval.answer)
         approval.execution, approval.answer = self._again(approval.program, problem, approval.execution)
         blocked = any(finding.blocks_approval for finding in approval.execution.findings)
@@ -87,7 +90,15 @@ def _has_errors(solution: SolutionRecord, question: QuestionRecord) -> bool:
     """Whether the checks before publishing would refuse the version that the archive says is published."""
     version = next(each for each in solution.versions if each.number == solution.published)
     asked = question.versions[version.question_version - 1]
-    basis = Basis(asked.text, asked.key, version.marking, version.program, version.execution, version.answer)
+    basis = Basis(
+        asked.text,
+        asked.key,
+        version.marking,
+        version.program,
+        version.execution,
+        version.answer,
+        asked.sheet,
+    )
     return bool(errors_in(version.wording, basis))
 
 

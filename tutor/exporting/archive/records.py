@@ -19,6 +19,7 @@ from progressive.program.editing import StepEdit
 from progressive.program.execution import Execution, Value
 from progressive.solutions.script import Script
 from progressive.solutions.variants import VariantSettings
+from progressive.spreadsheets import Table
 from progressive.teacher_checks import Checks
 from tutor.workspace.models import Explanation, Run
 
@@ -69,13 +70,15 @@ class WordingRecord(Record):
     text: Annotated[QuestionText, Field(min_length=1)]
     stem: QuestionText
     figures: Annotated[Several[Figure], Field(max_length=100)]
-    key: Annotated[str, Field(max_length=limits.ANSWER_CHARS)]
+    key: Annotated[str, Field(max_length=limits.FORMULA_CHARS)]
     marking: Marking
     rounding_from_text: bool
+    sheet: Annotated[Table, AfterValidator(lambda table: Table.of(table.rows))] | None = None
 
     @model_validator(mode="after")
     def _holds_together(self) -> Self:
         _require(not self.stem or self.text.startswith(f"{self.stem}\n\n"), "The text lacks its stem")
+        _require(self.sheet is not None or len(self.key) <= limits.ANSWER_CHARS, "The key is too long")
         return self
 
 

@@ -14,6 +14,7 @@ from notebooks_app.formats.reading import Item, Reading
 from notebooks_app.images import store_images
 from notebooks_app.models import Notebook, Question
 from notebooks_app.selectors import own_notebooks
+from progressive.records import to_json
 from tutor.accounts.models import User
 from tutor.exporting.archive.checking import Checker
 from tutor.exporting.archive.container import Archive, unpack
@@ -101,6 +102,7 @@ def _draft(question: QuestionRecord) -> Draft:
         figures=now.figures,
         by_hand=question.by_hand,
         checks=question.checks,
+        table=now.sheet,
     )
 
 
@@ -127,16 +129,17 @@ def _compare(questions: _Labelled, notebook: Notebook | None) -> tuple[_Labelled
         return questions, []
     there: dict[tuple[datetime, str], list[tuple[object, ...]]] = defaultdict(list)
     stored = Question.objects.filter(notebook=notebook, versions__number=1).values_list(
-        "created", "versions__text", "deleted", "text", "key", "solution__revision"
+        "created", "versions__text", "deleted", "text", "key", "sheet", "solution__revision"
     )
     for created, first_text, deleted, *state in stored:
         there[created, first_text].append((bool(deleted), *state))
     missing, differing = [], []
     for label, question in questions:
         now, solution = question.versions[-1], question.solution
+        sheet, revision = None if now.sheet is None else to_json(now.sheet), solution and solution.revision
         if not (twins := there[question.created, question.versions[0].text]):
             missing.append((label, question))
-        elif twins.pop(0) != (bool(question.deleted), now.text, now.key, solution and solution.revision):
+        elif twins.pop(0) != (bool(question.deleted), now.text, now.key, sheet, revision):
             differing.append(label)
     return missing, differing
 

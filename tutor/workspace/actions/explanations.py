@@ -5,6 +5,7 @@ from notebooks_app.models import Question
 from notebooks_app.refusal import Refusal
 from progressive import explain
 from progressive.backends.base import Reply
+from progressive.prompts.formulas import outline
 from progressive.records import to_json
 from tutor.accounts.models import User
 from tutor.jobs import actions as jobs
@@ -45,7 +46,8 @@ def _ask(user: User, question: Question, asked: str, request: str, round: Round 
     round = round or selectors.best_answer(user, question)
     recent = reversed(earlier.exclude(reply=None).order_by("-pk")[:_TURNS_REMEMBERED])
     history = [(turn.prompt[-1]["content"], turn.text) for turn in recent if turn.text]
-    text = round.run.version.text if round else question.text
+    wording = round.run.version if round else question
+    text = f"{wording.text}\n\n{outline(table)}" if (table := wording.table) else wording.text
     prompt = explain.explain_messages(text, round.record if round else None, history, request)
     explanation = Explanation.objects.create(
         question=question, asked_by=user, asked=asked, prompt=[to_json(message) for message in prompt]

@@ -14,13 +14,13 @@ from notebooks_app.refusal import Refusal
 from notebooks_app.solutions.selectors import solution_of
 from progressive import loop
 from progressive.loop import Judge, Judgment, State
-from progressive.marking import read_answer
 from progressive.program import editing
 from progressive.records import to_json
+from progressive.sheet_questions import fault_in_key
 from tutor.accounts.models import User
 from tutor.finetuning.actions.failures import queue_failure
 from tutor.workspace.actions import runs
-from tutor.workspace.keys import key_from
+from tutor.workspace.keys import key_of_round
 from tutor.workspace.models import Round, Run
 
 
@@ -103,8 +103,8 @@ def correct_key(user: User, round: Round) -> None:
     execution, answer = round.record.execution, round.record.answer
     if execution is None or answer is None:
         raise Refusal(_("This round has no answer."))
-    key = key_from(answer, question)
-    if problem := read_answer(key, question.marking_in_force).problem:
+    key = key_of_round(round.record, question)
+    if problem := fault_in_key(key, question.marking_in_force, question.table):
         raise Refusal(_("This answer cannot be a key. %s") % problem)
     draft = Draft.of(question)
     # The other accepted answers were other ways to write the wrong key.
@@ -120,7 +120,9 @@ def correct_key(user: User, round: Round) -> None:
 def recheck_approval(question: Question) -> None:
     """After an edit, run the approved program on the new wording, ready to be approved again."""
     solution = solution_of(question)
-    if solution and solution.program and not question.by_hand:
+    if solution is None or solution.question_version.is_spreadsheet != question.is_spreadsheet:
+        return
+    if solution.program and not question.by_hand:
         state = loop.given_program(solution.program, runs.judge_of(question))
         approved = Round.objects.filter(pk=solution.round_id or 0, run__question=question).first()
         runs.recheck(None, question, state, approved, model=solution.model)

@@ -16,6 +16,7 @@ from progressive.loop import Judge, Rules, State
 from progressive.ranking.verifier.folder import BadVerifier
 from progressive.records import to_json
 from progressive.setups import with_verifier
+from progressive.sheet_questions import as_formula
 from tutor import data_folder
 from tutor.accounts.models import User
 from tutor.finetuning.actions.failures import queue_failures
@@ -50,10 +51,17 @@ def solve_typed_question(user: User | None, notebook: Notebook, draft: Draft, ru
     return start_run(user, add_question(notebook, draft), rules)
 
 
-@transaction.atomic
 def run_edited_program(user: User, original: Round, program: str) -> Run:
-    question = locked(original.run.question)
-    state = loop.given_program(program, judge_of(question))
+    return run_own_program(user, original.run.question, program, original)
+
+
+@transaction.atomic
+def run_own_program(user: User, question: Question, program: str, original: Round | None = None) -> Run:
+    """A program or a formula that the teacher typed."""
+    question = locked(question)
+    state = loop.given_program(
+        as_formula(program) if question.is_spreadsheet else program, judge_of(question)
+    )
     return create_run(user, question, state, origin=Run.Origin.PROGRAM_EDIT, edited_from=original)
 
 

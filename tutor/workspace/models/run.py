@@ -14,6 +14,7 @@ from progressive.program.editing import Row, StepEdit, outline
 from progressive.program.execution import Execution, Value
 from progressive.ranking.candidates import Ranking
 from progressive.records import from_json
+from progressive.sheet_questions import problem_from
 from progressive.solver import Problem
 from progressive.teacher_checks import Checks
 from tutor.language_models.names import label
@@ -88,7 +89,8 @@ class Run(models.Model):
     @property
     def problem(self) -> Problem:
         marking, checks = from_json(MarkingSettings, self.marking), from_json(Checks, self.checks)
-        return Problem(self.asked or self.version.text, self.version.key, marking, checks)
+        version = self.version
+        return problem_from(self.asked or version.text, version.key, marking, version.table, checks)
 
 
 class Round(models.Model):
@@ -144,7 +146,9 @@ class Round(models.Model):
 
     @cached_property
     def outline(self) -> list[Row]:
-        return outline(self.program, self.record.execution) if self.record.execution else []
+        """The rows that can be rewritten in words. A formula has none: it is edited as a whole."""
+        execution = self.record.execution
+        return outline(self.program, execution) if execution and not self.run.version.is_spreadsheet else []
 
     @cached_property
     def changes(self) -> Changes | None:

@@ -6,12 +6,13 @@ from notebooks_app.models import Question
 from progressive.failures import failure_kind
 from progressive.loop import Round
 from progressive.program.execution import Value
+from progressive.sheet_questions import is_formula
 from progressive.signs import is_statement, sign_before
 from tutor.pages.maths import digit_groups
 from tutor.workspace.doubts import Doubt, is_low
-from tutor.workspace.keys import key_from
+from tutor.workspace.keys import key_of_round
 from tutor.workspace.models import Run
-from tutor.workspace.statuses import FAULTS, STANDINGS, Standing
+from tutor.workspace.statuses import FAULTS, FORMULA_FAULTS, STANDINGS, Standing
 
 register = template.Library()
 
@@ -23,7 +24,8 @@ def standing(status: str) -> Standing:
 
 @register.filter
 def fault(round: Round) -> str:
-    return str(FAULTS[failure_kind(round)])
+    names = FAULTS | FORMULA_FAULTS if is_formula(round.program) else FAULTS
+    return str(names[failure_kind(round)])
 
 
 @register.filter
@@ -41,7 +43,7 @@ def is_of(run: Run, question: Question) -> bool:
 
 
 register.filter("is_low", is_low)
-register.filter("as_key", key_from)
+register.filter("as_key", key_of_round)
 
 
 @register.inclusion_tag("workspace/value.html")

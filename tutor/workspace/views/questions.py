@@ -15,7 +15,8 @@ from notebooks_app.actions import questions as actions
 from notebooks_app.drafts import Draft
 from notebooks_app.models import Notebook, Question
 from notebooks_app.refusal import Refusal
-from progressive.marking import mark, read_answer
+from progressive.marking import read_answer
+from progressive.sheet_questions import mark_typed, problem_from, stored_key
 from tutor.accounts.selectors import SignedInRequest
 from tutor.pages.forms import cleaned
 from tutor.pages.images import image_response
@@ -23,6 +24,7 @@ from tutor.pages.responses import done
 from tutor.workspace import topics
 from tutor.workspace.figure_forms import FigureFields
 from tutor.workspace.forms import MoveForm, QuestionForm
+from tutor.workspace.table_forms import TableFields
 
 
 def add(request: SignedInRequest, notebook_id: int) -> HttpResponse:
@@ -40,6 +42,7 @@ def add_part(request: SignedInRequest, question_id: int) -> HttpResponse:
         notebook=source.notebook,
         stem=source.stem,
         figures=source.figures,
+        sheet=source.sheet,
         part=parts.next_label(source),
     )
 
@@ -78,12 +81,24 @@ def preview(request: SignedInRequest) -> HttpResponse:
         "nearest": 10 ** min(15, max(0, -(settings.decimal_places or 0))),
         "in_force": settings,
         "key": typed["key"] and (typed["key"], read_answer(typed["key"], settings)),
+        "reference": question.is_spreadsheet and stored_key(typed["key"], question.table),
         "others": [(other, read_answer(other, settings)) for other in others],
         "tried": typed["try_answer"] and (typed["try_answer"], read_answer(typed["try_answer"], settings)),
+        "form": form,
+        "question": question,
     }
     if question.key and typed["try_answer"]:
-        context["mark"] = mark(question.key, typed["try_answer"], settings, question=question.text)
+        problem = problem_from(question.text, question.key, settings, question.table)
+        context["mark"] = mark_typed(typed["try_answer"], problem)
     return render(request, "workspace/question_preview.html", context)
+
+
+@require_POST
+def upload_table(request: SignedInRequest) -> HttpResponse:
+    """The form's table fields again, with the file's cells in the box."""
+    form = TableFields(request.POST, request.FILES)
+    form.is_valid()
+    return render(request, "workspace/table_fields.html", {"form": form})
 
 
 @require_POST
@@ -130,14 +145,16 @@ def _form_page(
     context: dict[str, Any],
 ) -> HttpResponse:
     initial = QuestionForm.initial_from(shown)
-    form = QuestionForm(request.POST or None, selectors.notebooks(request.user), initial)
+    form = QuestionForm(
+        request.POST or None, selectors.notebooks(request.user), initial, request.FILES or None
+    )
     figures = FigureFields(request, shown.shown_figures)
     if form.is_valid() and not figures.errors:
         try:
             question = save(replace(form.draft, figures=figures.figures), form.cleaned_data)
         except Refusal as conflict:
             form.add_error(None, str(conflict))
-            form.data = request.POST.dict() | {"version": shown.version}
+            form.data = dict(form.data.items()) | {"version": shown.version}
         else:
             topics.announce_question(question)
             return _after_saving(request, question)

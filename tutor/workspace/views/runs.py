@@ -13,7 +13,7 @@ from tutor.pages.forms import cleaned
 from tutor.pages.responses import done
 from tutor.workspace import selectors
 from tutor.workspace.actions import runs
-from tutor.workspace.forms import MessageForm, ProgramForm
+from tutor.workspace.forms import FormulaForm, MessageForm, ProgramForm
 
 
 @require_POST
@@ -54,6 +54,13 @@ def execute(request: SignedInRequest, round_id: int) -> HttpResponse:
 @require_POST
 def take_candidate(request: SignedInRequest, round_id: int, place: int) -> HttpResponse:
     runs.take_candidate(request.user, get_object_or_404(selectors.rounds(request.user), pk=round_id), place)
+    return done()
+
+
+@require_POST
+def run_formula(request: SignedInRequest, question_id: int) -> HttpResponse:
+    question = get_object_or_404(notebooks.questions(request.user), pk=question_id)
+    runs.run_own_program(request.user, question, cleaned(FormulaForm(request.POST))["formula"])
     return done()
 
 

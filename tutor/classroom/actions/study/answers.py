@@ -2,7 +2,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from notebooks_app.refusal import Refusal
-from progressive.marking import Mark, Verdict, read_answer
+from progressive.marking import Mark, Verdict
 from tutor.classroom.actions.study.works import locked, record_activity
 from tutor.classroom.actions.tallies import recount
 from tutor.classroom.marking import scheme_of
@@ -20,11 +20,8 @@ def give_answer(work: Work, text: str, seen: str) -> Attempt | Mark | None:
         raise Refusal(changed)
     scheme = scheme_of(work)
     mark = scheme.mark(text)
-    if (
-        not (scheme.key or work.item.question.by_hand)
-        and (read := read_answer(text, scheme.settings)).problem
-    ):
-        mark = Mark(Verdict.UNREADABLE, read.problem, read.position)
+    if not (scheme.key or work.item.question.by_hand):
+        mark = scheme.unreadable(text) or mark
     if mark.verdict is Verdict.UNREADABLE:
         return mark
     value = scheme.value_of(text)

@@ -44,7 +44,8 @@ def text_of(work: Work) -> str:
 
 def stamp_of(work: Work) -> str:
     """Tells the wording that a page showed from a later one."""
-    return sha256(repr((text_of(work), work.item.question.figures)).encode()).hexdigest()[:16]
+    question = work.item.question
+    return sha256(repr((text_of(work), question.figures, question.sheet)).encode()).hexdigest()[:16]
 
 
 def sheet_of(work: Work) -> Sheet:

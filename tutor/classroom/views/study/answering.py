@@ -20,9 +20,11 @@ from tutor.pages.responses import done
 @for_students
 @require_POST
 def read(request: SignedInRequest, work_id: int) -> HttpResponse:
-    """How the text is read. It goes by the decimal mark alone, so it can tell nothing about the key."""
+    """How the text is read. It goes by the decimal mark or the table, and tells nothing of the key."""
     work = get_object_or_404(access.works(request.user), pk=work_id)
     typed = request.POST.get("text", "").strip()
+    if typed and (table := work.item.question.table) is not None:
+        return render(request, "classroom/study/reading.html", {"formula": typed, "table": table})
     settings = MarkingSettings(decimal_comma=scheme_of(work).settings.decimal_comma)
     reading = read_answer(typed, settings) if typed else None
     return render(request, "classroom/study/reading.html", {"typed": typed, "reading": reading})
