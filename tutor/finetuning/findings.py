@@ -34,11 +34,15 @@ def explanation(training: Training) -> str:
         ),
     }[Finding(training.finding)]
     if training.rival:
-        words += " " + _("It was measured against the plain model and against %s.") % training.rival
+        words += (
+            " "
+            + _("It was measured against the plain model and against the earlier adapter, %s.")
+            % training.rival
+        )
     return words
 
 
 def side_name(training: Training, adapter: str) -> str:
     if adapter == training.name:
         return _("With this adapter")
-    return _("With %s") % adapter if adapter else _("With no adapter")
+    return _("With the earlier adapter") if adapter else _("With no adapter")

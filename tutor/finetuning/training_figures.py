@@ -27,7 +27,7 @@ def loss_curve(training: Training) -> Chart | None:
         min(start + size, training.steps): training.losses[start : start + size]
         for start in range(0, training.steps, size)
     }
-    top = max(fmean(group) for group in groups.values() if group) or 1.0
+    top = _round_top(max(fmean(group) for group in groups.values() if group) or 1.0)
 
     def show(share: float) -> str:
         return number_format(f"{share * top:.2f}" if top >= 0.5 else f"{share * top:.3f}")
@@ -50,6 +50,12 @@ def side_by_side(training: Training) -> Sheet:
         for name, side in sides(training).items()
     ]
     return Sheet("", lines)
+
+
+def _round_top(highest: float) -> float:
+    """The axis is marked in quarters, which should be round numbers."""
+    unit = 10.0 ** math.floor(math.log10(highest / 4))
+    return 4 * unit * math.ceil(highest / 4 / unit)
 
 
 def _numbers(showing: Showing, accuracy: str, prog: str) -> dict[str, Number]:

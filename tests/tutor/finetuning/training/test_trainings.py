@@ -6,6 +6,8 @@ from types import SimpleNamespace
 import pytest
 from django.utils.html import strip_tags
 
+from notebooks_app.actions.questions import add_question
+from notebooks_app.drafts import Draft
 from progressive.backends.base import Cancelled, Listener, ModelUnavailable
 from progressive.training.recipe import Recipe
 from tests.trainings import sums
@@ -68,7 +70,7 @@ def test_a_new_adapter_must_also_beat_the_one_in_use(train, workshop, client):
     workshop.taught = {1, 2, 3, 10, 11}
     second = train(activate_if_better="on")
     assert (second.finding, in_use()) == ("worse", [first.name])
-    assert f"With no adapterWith {first.name}With this adapter" in words(client, second)
+    assert "With no adapterWith the earlier adapterWith this adapter" in words(client, second)
 
 
 def test_with_no_question_to_test_on_it_says_so(train, client):
@@ -196,3 +198,14 @@ def test_it_trains_by_itself_only_when_turned_on_and_enough_examples_wait(worksh
         [],
     )
     assert set_to(enabled="on", threshold=1) == 1
+
+
+def test_the_correction_that_reaches_the_threshold_starts_a_training(local, press, notebook):
+    press("/training/", 302, form="automatic", **{"automatic-enabled": "on", "automatic-threshold": 1})
+    question = add_question(notebook, Draft("Double 3.", "6"))
+    press(f"/questions/{question.pk}/solve/")
+    assert (question.runs.get().status, Training.objects.count()) == ("failed", 0)
+    local.skills[""].add(3)
+    press(f"/questions/{question.pk}/solve/")
+    assert (Training.objects.get().automatic, Training.objects.get().status) == (True, "done")
+    assert all("3 * 2" in example.reply for example in local.orders[0][1])
