@@ -15,11 +15,18 @@ def pytest_addoption(parser):
     )
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "school: applies only to a school's server, so it needs --postgresql")
+
+
 def pytest_collection_modifyitems(config, items):
-    if config.getoption("--postgresql"):
-        others = [item for item in items if not _uses_the_database(item)]
-        config.hook.pytest_deselected(items=others)
-        items[:] = filter(_uses_the_database, items)
+    on_postgresql = config.getoption("--postgresql")
+
+    def wanted(item):
+        return _uses_the_database(item) if on_postgresql else not item.get_closest_marker("school")
+
+    config.hook.pytest_deselected(items=[item for item in items if not wanted(item)])
+    items[:] = filter(wanted, items)
 
 
 def _uses_the_database(item):

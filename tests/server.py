@@ -6,19 +6,21 @@ import re
 import subprocess
 import sys
 import time
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from urllib.error import URLError
+from typing import Any, Self, TypeVar
 from urllib.request import urlopen
 
 COMMAND = [sys.executable, "-m", "tutor.cli"]
 PASSWORD = "chalk-and-talk-42"
+T = TypeVar("T")
 
 
-def fence(program):
+def fence(program: str) -> str:
     return f"```javascript\n{program}\n```"
 
 
-def wait_until(condition, seconds=60):
+def wait_until(condition: Callable[[], T | None], seconds: float = 60) -> T:
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "The condition never came true."
@@ -27,58 +29,60 @@ def wait_until(condition, seconds=60):
 
 
 class Installation:
-    def __init__(self, folder, command=COMMAND, **variables):
+    def __init__(self, folder: Path, command: Sequence[str] = COMMAND, **variables: str) -> None:
         self.folder = Path(folder)
         self.command = command
         self.environment = {**os.environ, "PROGTUTOR_DATA": str(self.folder / "data"), **variables}
         self.environment.pop("DJANGO_SETTINGS_MODULE", None)
         self.log = self.folder / "server.log"
-        self.process = None
+        self.process: subprocess.Popen[bytes] | None = None
         self.port = 0
 
-    def run(self, *arguments):
+    def run(self, *arguments: object) -> subprocess.CompletedProcess[str]:
         command = [*self.command, *map(str, arguments)]
         return subprocess.run(command, env=self.environment, cwd=self.folder, capture_output=True, text=True)
 
-    def json(self, *arguments, status=0):
+    def json(self, *arguments: object, status: int = 0) -> list[Any]:
         """The command's output, which must be nothing but lines of JSON."""
         done = self.run(*arguments, "--json")
         assert done.returncode == status, done.stderr
         return [json.loads(line) for line in done.stdout.splitlines()]
 
-    def start(self):
+    def start(self, *options: str) -> Self:
         """A second start keeps the port, so that open pages can reconnect."""
         with self.log.open("w") as log:
-            command = [*self.command, "serve", "--no-browser", "--port", str(self.port)]
+            command = [*self.command, "serve", "--no-browser", "--port", str(self.port), *options]
             self.process = subprocess.Popen(
                 command, env=self.environment, cwd=self.folder, stdout=log, stderr=log
             )
-        self.port = wait_until(lambda: self._printed(r"running at http://127.0.0.1:(\d+)"))[1]
+        self.port = int(wait_until(lambda: self._printed(r"running at http://127.0.0.1:(\d+)"))[1])
         self.url = f"http://127.0.0.1:{self.port}"
-        wait_until(self._healthy)
+        wait_until(self._healthy, 180)
         return self
 
     @property
-    def setup_link(self):
-        found = self._printed(r"http://\S+/join/\S+")
-        return found and found[0]
+    def setup_link(self) -> str | None:
+        found = self._printed(r"https?://\S+/join/\S+")
+        return found[0] if found else None
 
-    def kill(self):
+    def kill(self) -> None:
+        assert self.process
         self.process.kill()
         self.process.wait()
 
-    def stop(self):
+    def stop(self) -> None:
         if self.process and self.process.poll() is None:
             self.process.terminate()
             self.process.wait(30)
 
-    def _printed(self, pattern):
+    def _printed(self, pattern: str) -> re.Match[str] | None:
+        assert self.process
         assert self.process.poll() is None, self.log.read_text()
         return re.search(pattern, self.log.read_text())
 
-    def _healthy(self):
+    def _healthy(self) -> bool:
         try:
             with urlopen(f"{self.url}/healthz", timeout=30) as response:
-                return response.status == 200
-        except URLError:
+                return bool(response.status == 200)
+        except OSError:
             return False

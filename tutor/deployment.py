@@ -2,6 +2,7 @@
 
 import os
 import re
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
@@ -54,7 +55,7 @@ def _postgresql(url: str) -> dict[str, Any]:
             "connect_timeout": 10,
             "application_name": "progtutor",
             **options,
-            # Enough for a worker, where each job has a thread and a heartbeat. `serve` lowers it.
+            # Enough for a worker, where each job has a thread and a heartbeat. A web process lowers it.
             "pool": {
                 "min_size": 1,
                 "max_size": 2 * sum(THREADS.values()) + 2,
@@ -89,20 +90,9 @@ def channel_layer(redis: str) -> dict[str, Any]:
     # The layer waits 5 seconds at a time for a message, so a timeout that short would close idle sockets.
     host = {"address": redis, **REDIS_TIMEOUTS, "socket_timeout": 15}
     return {
-        "BACKEND": "channels_redis.core.RedisChannelLayer",
+        "BACKEND": "tutor.pages.redis_layer.RedisLayer",
         # All the sockets of one process share the capacity.
         "CONFIG": {"hosts": [host], "prefix": "progtutor:live", "capacity": 5000},
-    }
-
-
-def cache(redis: str) -> dict[str, Any]:
-    if not redis:
-        return {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10**5}}
-    return {
-        "BACKEND": "django.core.cache.backends.redis.RedisCache",
-        "LOCATION": redis,
-        "KEY_PREFIX": "progtutor:cache",
-        "OPTIONS": REDIS_TIMEOUTS,
     }
 
 
@@ -122,6 +112,18 @@ def public_url() -> str:
     ):
         raise ImproperlyConfigured("PROGTUTOR_URL should look like https://maths.example.org, with no path.")
     return url.removesuffix(":443" if url.startswith("https:") else ":80")
+
+
+def proxies(public_url: str) -> list[str]:
+    """The addresses whose X-Forwarded headers are believed. A site with no public address has none."""
+    listed = _variable("PROGTUTOR_PROXIES") or ("127.0.0.1, ::1" if public_url else "")
+    addresses = listed.replace(",", " ").split()
+    try:
+        for address in addresses:
+            ip_network(address)
+    except ValueError:
+        raise ImproperlyConfigured("PROGTUTOR_PROXIES should look like 10.0.0.5, 172.18.0.0/16.") from None
+    return addresses
 
 
 def host_of(url: str) -> str:

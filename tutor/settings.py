@@ -17,11 +17,12 @@ DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 
 PUBLIC_URL = deployment.public_url()
+PROXIES = deployment.proxies(PUBLIC_URL)
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(deployment.host_of(PUBLIC_URL))
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 if PUBLIC_URL.startswith("https:"):
-    # uvicorn reads the scheme and the client's address from the proxies that PROGTUTOR_PROXIES names.
+    # uvicorn reads the scheme and the client's address from the headers that the PROXIES set.
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
@@ -74,7 +75,6 @@ ASGI_APPLICATION = "tutor.asgi.application"
 # With Redis, Celery workers do the jobs. Without it, threads of `serve` do, and its memory holds the rest.
 REDIS_URL = deployment.redis_url()
 CHANNEL_LAYERS = {"default": deployment.channel_layer(REDIS_URL)}
-CACHES = {"default": deployment.cache(REDIS_URL)}
 LEASE_SECONDS = deployment.seconds("PROGTUTOR_LEASE_SECONDS", 10)
 
 TEMPLATES = [

@@ -17,7 +17,10 @@ def save_note(author: Person, question: Question, *, base: str, text: str) -> st
 
 @transaction.atomic
 def add_to_note(author: Person, question: Question, addition: str) -> str:
+    """A doubled request adds it once."""
     note = _locked_note(author, question)
+    if f"\n\n{note.text.rstrip()}".endswith(f"\n\n{addition.strip()}"):
+        return note.text
     return _store(note, f"{note.text.rstrip()}\n\n{addition.strip()}\n".lstrip("\n"))
 
 

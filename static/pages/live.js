@@ -3,15 +3,43 @@
 import { morph } from "./morph.js";
 
 const LONGEST_WAIT_MS = 5000;
+// An action's answer and its announcement arrive together, and one fetch serves both.
+const GATHER_MS = 40;
+const JOB_CHECK_MS = 20000;
 const offline = document.getElementById("offline");
 let leaving = false;
 
+const waiting = new WeakMap();
+const lastFetched = new WeakMap();
+
 /** Ask the parts that show these topics, or all parts, to fetch themselves again. */
-export function refresh(topics) {
+export function refresh(topics, { announced = false } = {}) {
   for (const part of document.querySelectorAll("[data-topic]")) {
-    if (!topics || topics.includes(part.dataset.topic)) part.dispatchEvent(new Event("refresh"));
+    // A part that others keep changing says in `data-rest` how many seconds lie between two fetches for them.
+    const restMs = announced ? (part.dataset.rest ?? 0) * 1000 : 0;
+    if (!topics || topics.includes(part.dataset.topic)) fetchSoon(part, restMs);
   }
 }
+
+function fetchSoon(part, restMs) {
+  const now = performance.now();
+  const due = Math.max(now + GATHER_MS, (lastFetched.get(part) ?? -Infinity) + restMs);
+  if (waiting.get(part)?.due <= due) return;
+  clearTimeout(waiting.get(part)?.timer);
+  const timer = setTimeout(() => {
+    waiting.delete(part);
+    lastFetched.set(part, performance.now());
+    part.dispatchEvent(new Event("refresh"));
+  }, due - now);
+  waiting.set(part, { due, timer });
+}
+
+// A worker that has died announces nothing, so a part that shows a job looks again now and then.
+setInterval(() => {
+  for (const job of document.querySelectorAll("[data-topic] [id^=progress-]")) {
+    if (!document.hidden) fetchSoon(job.closest("[data-topic]"), JOB_CHECK_MS);
+  }
+}, JOB_CHECK_MS);
 
 // A part whose changes no one announces says in `data-every` how many seconds it stays fresh.
 for (const { dataset } of document.querySelectorAll("[data-every]")) {
@@ -23,7 +51,7 @@ htmx.config.wsReconnectDelay = (retries) => Math.min(250 * 2 ** retries, LONGEST
 document.addEventListener("htmx:wsBeforeMessage", (event) => {
   event.preventDefault();
   const update = JSON.parse(event.detail.message);
-  if (update.topics) return refresh(update.topics);
+  if (update.topics) return refresh(update.topics, { announced: true });
   const element = document.getElementById(update.element);
   if (element) morph(element, document.createRange().createContextualFragment(update.html));
 });

@@ -23,6 +23,7 @@ from tutor.cli import (
     solve,
     train,
     train_verifier,
+    worker,
 )
 
 app = typer.Typer(
@@ -32,6 +33,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(serve.serve)
+app.command()(worker.worker)
 app.command()(solve.solve)
 app.command()(execute.execute)
 app.command()(mark.mark)

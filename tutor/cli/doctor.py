@@ -1,3 +1,4 @@
+import os
 import platform
 import shutil
 from collections.abc import Callable
@@ -14,7 +15,8 @@ from progressive.marking import Verdict
 from progressive.sandbox import SandboxError
 from tutor import data_folder
 from tutor.cli import options, output
-from tutor.cli.site import open_site
+from tutor.cli.site import open_site, reach_redis
+from tutor.jobs.queues import Queue
 
 _GB = 10**9
 
@@ -35,6 +37,8 @@ def doctor(
     """Check that everything ProgTutor needs is working."""
     database = _check("database", _database)
     checks = [database, _check("programs", _programs), _check("marking", _marking)]
+    if database.ok and os.environ.get("REDIS_URL", "").strip():
+        checks += [_check("redis", _redis), _check("workers", _workers)]
     if database.ok:
         checks.append(_check("model", lambda: _model(load_model)))
     failed = [check.name for check in checks if not check.ok]
@@ -70,6 +74,8 @@ def _database() -> str:
 
     from django.db import connection
 
+    if connection.vendor == "postgresql":
+        return "Up to date in PostgreSQL."
     with connection.cursor() as cursor:
         (verdict,) = cursor.execute("PRAGMA quick_check").fetchone()
     folder = data_folder.location()
@@ -78,6 +84,21 @@ def _database() -> str:
             f"The database in {folder} is damaged ({verdict}). Use `progtutor restore` with a backup."
         )
     return f"Up to date in {folder}, with {shutil.disk_usage(folder).free / _GB:.1f} GB of disk free."
+
+
+def _redis() -> str:
+    reach_redis()
+    return "It answers."
+
+
+def _workers() -> str:
+    from tutor.jobs.selectors import worker_count
+
+    counts = {queue: worker_count(queue) for queue in Queue}
+    # A school that trains no model needs no worker for that.
+    if unserved := [queue for queue in (Queue.CHAT, Queue.BATCH) if not counts[queue]]:
+        raise typer.TyperException(f"None is running for {' or '.join(unserved)}. Start `progtutor worker`.")
+    return f"{', '.join(f'{count} for {queue}' for queue, count in counts.items())}."
 
 
 def _programs() -> str:

@@ -1,6 +1,4 @@
-import contextlib
 import ipaddress
-import signal
 import socket
 import sys
 import threading
@@ -9,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from tutor.cli.site import open_site
+from tutor.cli.site import open_site, reach_redis
 
 
 def serve(
@@ -18,32 +16,42 @@ def serve(
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free port.")] = 8000,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")] = False,
+    processes: Annotated[
+        int, typer.Option(min=1, max=64, help="Web processes, about one for each core. It needs REDIS_URL.")
+    ] = 1,
 ) -> None:
     """Start the app."""
     # Before anything else, so that a second start cannot replace the first one's setup link.
     listener = _listen(host, port)
     open_site()
 
-    import uvicorn
     from django.conf import settings
+    from django.db import connection
 
-    from progressive.sandbox import shared_sandbox
+    from tutor import serving
     from tutor.accounts.actions import invite_first_administrator
-    from tutor.asgi import application
-    from tutor.jobs.threads import WorkerThreads
-    from tutor.language_models import backends
 
+    if settings.REDIS_URL:
+        reach_redis()
+    elif processes > 1:
+        raise typer.TyperException("Several web processes need REDIS_URL. Set it, or leave out --processes.")
     address, port = listener.getsockname()[:2]
     bound = ipaddress.ip_address(address)
     name = "localhost" if bound.is_unspecified else f"[{host}]" if ":" in host else host
     # On a network people reach this computer by names that it cannot know.
-    settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, name] if bound.is_loopback else ["*"]
-    url = f"http://{name}:{port}"
+    by_any_name = not (bound.is_loopback or settings.PUBLIC_URL)
+    settings.ALLOWED_HOSTS = ["*"] if by_any_name else [*settings.ALLOWED_HOSTS, name]
+    local_url = f"http://{name}:{port}"
+    url = settings.PUBLIC_URL or local_url
     setup_path = invite_first_administrator()
 
-    print(f"ProgTutor is running at {url}/ (press Ctrl+C to stop)")
-    print(f"Your data is in {settings.DATA_DIR}")
-    if not bound.is_loopback:
+    print(f"ProgTutor is running at {local_url}/ (press Ctrl+C to stop)")
+    if settings.PUBLIC_URL:
+        print(f"People open it at {url}/")
+    print(f"Your data is in {settings.DATA_DIR if connection.vendor == 'sqlite' else 'PostgreSQL'}")
+    if settings.REDIS_URL:
+        print("Jobs wait for `progtutor worker`.")
+    if not (bound.is_loopback or url.startswith("https:")):
         print("Other computers can reach it, over plain HTTP. Use it only on a network that you trust.")
     if setup_path:
         print(f"Open this one-time link to create the administrator's account:\n  {url}{setup_path}")
@@ -51,16 +59,10 @@ def serve(
     if not no_browser:
         threading.Thread(target=webbrowser.open, args=(url + (setup_path or "/"),), daemon=True).start()
 
-    threading.Thread(target=backends.warm_up, daemon=True).start()
-    shared_sandbox().warm("progressive.program.checks", "progressive.marking.tasks")
-    config = uvicorn.Config(
-        application, lifespan="off", log_config=None, ws_max_size=2**16, timeout_graceful_shutdown=2
-    )
-    # uvicorn raises the signal again once it has stopped. As an exception, it lets workers hand back jobs.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with contextlib.suppress(KeyboardInterrupt), WorkerThreads():
-        uvicorn.Server(config).run([listener])
-    backends.close_all()
+    if settings.REDIS_URL:
+        serving.serve_for_workers(listener, processes)
+    else:
+        serving.serve_alone(listener)
 
 
 def _listen(host: str, port: int) -> socket.socket:

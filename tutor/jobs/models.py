@@ -1,3 +1,6 @@
+from datetime import timedelta
+
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
@@ -49,6 +52,13 @@ class Job(models.Model):
         return self.QUEUES[self.Priority(self.priority)]
 
     @property
+    def unattended(self) -> bool:
+        """Whether it waits because no worker is running for its queue."""
+        if not settings.REDIS_URL or (self.lease and self.lease_ends > timezone.now()):
+            return False
+        return not Worker.running().filter(queue=self.queue).exists()
+
+    @property
     def visible_text(self) -> str:
         return without_reasoning(self.text)
 
@@ -65,3 +75,7 @@ class Worker(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @classmethod
+    def running(cls) -> "models.QuerySet[Worker]":
+        return cls.objects.filter(seen__gt=timezone.now() - timedelta(seconds=3 * settings.LEASE_SECONDS))

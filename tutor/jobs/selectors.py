@@ -1,5 +1,4 @@
 from collections.abc import Iterable
-from datetime import timedelta
 
 from django.conf import settings
 from django.db.models import Q, QuerySet
@@ -24,8 +23,7 @@ def priorities_of(queue: Queue) -> list[Job.Priority]:
 
 
 def workers() -> QuerySet[Worker]:
-    """Those that are running."""
-    return Worker.objects.filter(seen__gt=timezone.now() - timedelta(seconds=3 * settings.LEASE_SECONDS))
+    return Worker.running()
 
 
 def worker_count(queue: Queue) -> int:

@@ -30,7 +30,11 @@ class LiveConsumer(AsyncJsonWebsocketConsumer):
             return
         live.server.loop = asyncio.get_running_loop()
         self.groups = self._groups_of(user)
-        await self._join_groups()
+        try:
+            await self._join_groups()
+        except Exception:  # Redis is away. The page keeps trying.
+            await self.close()
+            return
         # They may have signed out before there was a group in which to hear of it.
         if not await self._still_allowed():
             await self.close()

@@ -7,8 +7,10 @@ Only text that is still streaming travels in the update itself.
 import asyncio
 import hashlib
 from dataclasses import dataclass
+from typing import Any
 
 from channels.layers import get_channel_layer
+from django.conf import settings
 from django.db import transaction
 
 TEACHERS = "teachers"
@@ -48,8 +50,11 @@ def replace(group: str, element_id: str, html: str) -> None:
 
 
 def _send(group: str, update: dict[str, object]) -> None:
-    # The in-memory layer's queues belong to the server's loop: a send from another thread would wait
-    # until something else woke that loop. Until a page has connected there is no one to tell.
-    layer, loop = get_channel_layer(), server.loop
-    if layer and loop and loop.is_running():
-        asyncio.run_coroutine_threadsafe(layer.group_send(group, {"type": "update", "update": update}), loop)
+    layer: Any = get_channel_layer()
+    message = {"type": "update", "update": update}
+    if settings.REDIS_URL:
+        layer.post(group, message)
+    elif (loop := server.loop) and loop.is_running():
+        # The in-memory layer's queues belong to the server's loop: a send from another thread would wait
+        # until something else woke that loop. Until a page has connected there is no one to tell.
+        asyncio.run_coroutine_threadsafe(layer.group_send(group, message), loop)

@@ -1,14 +1,14 @@
 from django.contrib.auth.decorators import login_not_required
-from django.db import DatabaseError, connection
 from django.http import HttpRequest, JsonResponse
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
+
+from tutor.pages.health import health
 
 
 @login_not_required
 @require_safe
+@never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
-    try:
-        connection.ensure_connection()
-    except DatabaseError:
-        return JsonResponse({"status": "no database"}, status=503)
-    return JsonResponse({"status": "ok"})
+    report = health()
+    return JsonResponse(report, status=200 if report["status"] == "ok" else 503)

@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from progressive.backends.base import Cancelled, Listener
+from progressive.backends.server.backend import Patience
 from progressive.loop import Rules
 from tests.provider import Stall
 from tests.server import fence, wait_until
@@ -12,6 +13,7 @@ from tutor.jobs.models import Job
 from tutor.jobs.registry import TASKS
 from tutor.jobs.threads import WorkerThreads
 from tutor.jobs.worker import work
+from tutor.language_models import backends
 from tutor.workspace.actions import runs
 from tutor.workspace.models import Run
 
@@ -113,3 +115,19 @@ def test_full_queues_of_training_and_batch_work_hold_up_no_chat(
         runs.start_run(teacher, question, Rules())
         wait_until(Run.objects.filter(status="unjudged").exists)
         assert [job.queue for job in busy] == [*["batch"] * 6, "training"]
+
+
+@pytest.mark.parametrize("stall", [Stall(), Stall("```js\nconst half")], ids=["at once", "in mid-reply"])
+def test_provider_that_stalls_pauses_the_run_and_uses_no_round(run, model, do_jobs, monkeypatch, stall):
+    hasty = Patience(retry_waits=(0, 0), first_token=0.5, next_token=0.2)
+    with monkeypatch.context() as patch:
+        patch.setattr("progressive.backends.server.backend.Patience", lambda: hasty)
+        model.default = stall
+        do_jobs()
+    assert "stopped answering" in Run.objects.get(status="paused").reason
+    assert not run.rounds.exists()
+    backends.close_all()
+    model.default = RIGHT
+    runs.resume_run(run)
+    do_jobs()
+    assert (Run.objects.get().status, run.rounds.count()) == ("unjudged", 1)

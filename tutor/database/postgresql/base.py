@@ -1,14 +1,15 @@
 """Django's PostgreSQL back end, held to what SQLite does, so that an action is right on both or on neither.
 
-Transactions take turns, text and whole numbers have no limit of their own, and no character is refused.
+Writes take turns, text and whole numbers have no limit of their own, and no character is refused.
 """
 
 import json
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from django.db import Error
+from django.db import Error, transaction
 from django.db.backends.postgresql import base, operations
 from psycopg import OperationalError
 from psycopg.abc import Buffer
@@ -27,6 +28,8 @@ _TAKE_TURN = (
     "SET LOCAL lock_timeout = '60s'; SET LOCAL idle_in_transaction_session_timeout = '60s'; "
     f"SELECT pg_advisory_xact_lock({Lock.WRITING})"
 )
+# A job needs no turn, since each change to it states its own condition. So no import delays a heartbeat.
+_WRITE = re.compile(r'(INSERT INTO|UPDATE|DELETE FROM) "(?!jobs_)')
 
 
 class _TextDumper(StrDumperUnknown):
@@ -60,6 +63,17 @@ class DatabaseWrapper(base.DatabaseWrapper):
     }
     # Set by `snapshot`, whose transaction only reads.
     reads_only = False
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.execute_wrappers.append(self._in_turn)
+
+    def _in_turn(self, execute: Callable[..., Any], sql: str, *details: Any) -> Any:
+        """A lone write waits as well, or it could land between a transaction's check and its own write."""
+        if self.in_atomic_block or not (isinstance(sql, str) and _WRITE.match(sql)):
+            return execute(sql, *details)
+        with transaction.atomic(using=self.alias):
+            return execute(sql, *details)
 
     def get_connection_params(self) -> dict[str, Any]:
         parameters = super().get_connection_params()

@@ -48,7 +48,11 @@ def start_run(user: User | None, question: Question, rules: Rules, batch: Batch 
 
 @transaction.atomic
 def solve_typed_question(user: User | None, notebook: Notebook, draft: Draft, rules: Rules) -> Run:
-    return start_run(user, add_question(notebook, draft), rules)
+    """While the model is at work on it, a second request from the same teacher gets the same run."""
+    working = Run.objects.filter(started_by=user, status__in=loop.EFFECTS, batch=None)
+    doubled = working.filter(question__notebook=notebook, question__deleted=None, version__text=draft.text)
+    run = doubled.first() if user else None
+    return run or start_run(user, add_question(notebook, draft), rules)
 
 
 def run_edited_program(user: User, original: Round, program: str) -> Run:
