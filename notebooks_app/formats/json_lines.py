@@ -7,10 +7,12 @@ from functools import lru_cache
 
 from django.utils.translation import gettext as _
 
-from notebooks_app.formats.reading import Choices, Reading, excerpt
+from notebooks_app.formats.reading import Choices, Reading, check_count, excerpt
 from notebooks_app.formats.roles import Role, entry_from, named_role
 from notebooks_app.formats.source import Source, tidy
 
+# Each value takes far more memory than its text.
+_MOST_VALUES_A_QUESTION = 100
 _named_role = lru_cache(maxsize=256)(named_role)
 
 
@@ -55,6 +57,7 @@ class _Number(str):
 
 def _records(source: Source) -> Iterator[tuple[str, object]]:
     text = source.text
+    check_count(sum(map(text.count, "{[,")) // _MOST_VALUES_A_QUESTION)
     if "\u2028".encode() in source.data or "\u2029".encode() in source.data:
         text = source.data.decode("utf-8-sig", "replace")  # Inside a JSON string these end no line.
     whole = _parse(re.sub(r",\s*\]$", "]", text.rstrip()))

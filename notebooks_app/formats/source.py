@@ -6,6 +6,7 @@ import posixpath
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import PureWindowsPath
 from urllib.parse import unquote
@@ -22,7 +23,8 @@ Element = etree._Element
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 # Some 200 for each question. A tree takes far more memory than its text, so bytes alone are no guard.
-_MOST_TAGS = 200 * UPLOAD_QUESTIONS
+_MOST_NODES = 200 * UPLOAD_QUESTIONS
+_PIECE_BYTES = 2**20
 # A spreadsheet can save all of its million rows, however few are filled.
 _MOST_LINES = 2**21
 _ENCODINGS = [
@@ -63,7 +65,7 @@ class Source:
         if fenced := re.fullmatch(r"\s*```\w*\n(.*)\n```\s*", text, re.DOTALL):
             text = fenced[1]  # As a chat assistant gives it.
         if text.count("\n") > _MOST_LINES:
-            raise _too_much()
+            raise too_much()
         return text
 
 
@@ -72,7 +74,7 @@ class Package:
 
     def __init__(self, data: bytes) -> None:
         self._members: dict[str, zipfile.ZipInfo] = {}
-        self._bytes_left, self._tags_left = UNPACKED_BYTES, _MOST_TAGS
+        self._bytes_left, self._nodes_left = UNPACKED_BYTES, _MOST_NODES
         if not data.startswith(b"PK\x03\x04"):
             return
         try:
@@ -81,7 +83,7 @@ class Package:
             raise damaged() from None
         members = self._zip.infolist()
         if sum(member.file_size for member in members) > UNPACKED_BYTES:
-            raise _too_much()
+            raise too_much()
         if any(member.flag_bits & 1 for member in members):
             raise protected()
         self._members = {member.filename.replace("\\", "/"): member for member in members}
@@ -94,26 +96,32 @@ class Package:
         return name in self._members
 
     def read(self, name: str) -> bytes:
+        return b"".join(self._pieces(name))
+
+    def _pieces(self, name: str) -> Iterator[bytes]:
         member = self._members.get(name)
         if not member or member.compress_type not in {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
             raise damaged()
         self._bytes_left -= member.file_size
         if self._bytes_left < 0:
-            raise _too_much()
+            raise too_much()
         try:
             with self._zip.open(member) as stream:
                 # With no size, all that is there would be unpacked, whatever the zip declares.
-                return stream.read(member.file_size + 1)
+                while piece := stream.read(_PIECE_BYTES):
+                    yield piece
         except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError):
             raise damaged() from None
 
     def xml(self, name: str) -> Element:
-        data = self.read(name)
-        self._tags_left -= data.count(b"<")
-        if self._tags_left < 0:
-            raise _too_much()
+        data = io.BytesIO()
+        for piece in self._pieces(name):
+            self._nodes_left -= _nodes_in(piece)
+            if self._nodes_left < 0:
+                raise too_much()
+            data.write(piece)
         try:
-            return parse_xml(data)
+            return parse_xml(data.getvalue())
         except etree.XMLSyntaxError:
             raise damaged() from None
 
@@ -133,20 +141,28 @@ class Package:
         return next((target for found, target in self.links(name).values() if found == kind), "")
 
 
-def parse_xml(data: bytes, encoding: str | None = None) -> Element:
+def parse_xml(data: bytes) -> Element:
     """Entities are refused and nothing is fetched. Raises `XMLSyntaxError`."""
-    if data.count(b"<") > _MOST_TAGS:
-        raise _too_much()
+    # Whatever it declares: in an encoding such as UTF-7, the tags could not be counted.
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        data = data.decode("utf-16", "replace").encode()
+    if _nodes_in(data) > _MOST_NODES:
+        raise too_much()
     entities = Refusal(_("This file defines XML entities, which are not read. Export it again."))
     if b"<!ENTITY" in data:
         raise entities
     parser = etree.XMLParser(
-        encoding=encoding, resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+        encoding="utf-8", resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
     )
     root = etree.fromstring(data, parser)
     if next(root.iter(etree.Entity), None) is not None:
         raise entities
     return root
+
+
+def _nodes_in(xml: bytes) -> int:
+    """No fewer than its tree would have: elements, runs of text, and two for each attribute."""
+    return xml.count(b"<") - xml.count(b"</") + xml.count(b">") - xml.count(b"><") + 2 * xml.count(b"=")
 
 
 def local_name(element: Element) -> str:
@@ -187,7 +203,7 @@ def protected() -> Refusal:
     return Refusal(_("This file is protected by a password. Save a copy without one, and import that."))
 
 
-def _too_much() -> Refusal:
+def too_much() -> Refusal:
     return Refusal(
         _("This file holds too much: the limits are %(size)s MB unpacked and %(count)s questions. Split it.")
         % {"size": UNPACKED_BYTES // 2**20, "count": f"{UPLOAD_QUESTIONS:,}"}

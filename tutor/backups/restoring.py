@@ -90,6 +90,9 @@ def _replace_files(new: Path, aside: Path) -> None:
     """Each file or folder at the top of the backup takes the place of its namesake. Others stay."""
     aside.mkdir()
     (new / data_folder.SECRET_KEY).chmod(0o600)
+    # These hold a folder for each row of the old database, which a row of the new must not take for its own.
+    for folder in (data_folder.adapter(""), data_folder.training("")):
+        (new / folder.name).mkdir(exist_ok=True)
     for entry in new.iterdir():
         place = settings.DATA_DIR / entry.name
         if place.exists() or place.is_symlink():

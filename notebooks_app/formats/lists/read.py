@@ -5,7 +5,7 @@ import re
 from django.utils.translation import gettext as _
 
 from notebooks_app.formats.lists.outline import Line
-from notebooks_app.formats.lists.sorting import read_lines
+from notebooks_app.formats.lists.sorting import check_length, read_lines
 from notebooks_app.formats.reading import Choices, Reading
 from notebooks_app.formats.source import Source
 
@@ -18,7 +18,9 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source, choices: Choices) -> Reading:
     reading, lines, place = Reading(), list[Line](), _("Line %s")
-    for number, text in enumerate(re.sub(r"\n{50,}$", "", source.text).split("\n"), 1):
+    texts = re.sub(r"\n{50,}$", "", source.text).split("\n")
+    check_length(sum(1 for text in texts if text.strip()))
+    for number, text in enumerate(texts, 1):
         if not text.strip() and lines and lines[-1].is_empty:
             continue
         warnings = tuple(

@@ -28,8 +28,12 @@ _POINTS_AT_PICTURE = re.compile(
 _NEXT_COLUMN = re.compile(r"(?:\t| {3})(?=\(?\d{1,3}[.)]\s+\S)|(?<=\?) (?=\d{1,3}[.)] [A-Z])")
 
 
+def check_length(lines: int) -> None:
+    check_count(lines // _MOST_LINES_A_QUESTION)
+
+
 def read_lines(lines: Sequence[Line], reading: Reading) -> None:
-    check_count(len(lines) // _MOST_LINES_A_QUESTION)
+    check_length(len(lines))
     questions: list[Outline] = []
     keyed = 0
     for is_key, section in sections.cut(_with_choices([*_in_columns(lines)])):

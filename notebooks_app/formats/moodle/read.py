@@ -65,7 +65,7 @@ def _quiz(source: Source) -> Element:
     if "<quiz" not in source.text:
         raise other
     try:
-        root = parse_xml(source.text.lstrip().encode(), "utf-8")
+        root = parse_xml(source.text.lstrip().encode())
     except etree.XMLSyntaxError as error:
         raise Refusal(
             _("The XML is broken at line %s, so nothing was read. Export it from Moodle again.")

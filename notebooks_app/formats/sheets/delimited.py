@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 
 from notebooks_app.formats.lists import labels
 from notebooks_app.formats.roles import Role, named_role
-from notebooks_app.formats.sheets.grid import MOST_COLUMNS, Cell, Grid, Kind, Row
+from notebooks_app.formats.sheets.grid import MOST_COLUMNS, Cell, Grid, Kind, Row, check_width
 from notebooks_app.formats.source import Source
 from notebooks_app.formats.tables import unguarded
 
@@ -60,7 +60,10 @@ def _separator_in_text(lines: list[str], samples: dict[str, list[list[str]]]) ->
 def grid(source: Source, mark: str = "") -> Grid:
     mark = mark if mark and not _DECLARED.match(source.text) else separator(source) or _NO_SEPARATOR
     found = Grid(is_delimited=True)
-    for number, row in enumerate(_rows(_DECLARED.sub("", source.text, 1).split("\n"), mark), 1):
+    lines = _DECLARED.sub("", source.text, 1).split("\n")
+    check_width(max(line.count(mark) for line in lines))
+    for number, row in enumerate(_rows(lines, mark), 1):
+        check_width(len(row))
         if not (mark == "|" and re.fullmatch(r"[-: ]+", "".join(row))):
             found.add(
                 Row(number, {index: _cell(text) for index, text in enumerate(row) if text}, width=len(row))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from notebooks_app.formats.scripts import lowered, raised
-from notebooks_app.formats.sheets.grid import MOST_COLUMNS, Cell, Grid, Kind, Row
+from notebooks_app.formats.sheets.grid import MOST_COLUMNS, Cell, Grid, Kind, Row, check_width
 from notebooks_app.formats.sheets.numbers import number_cell
 from notebooks_app.formats.source import Element, Package, attribute, local_name, tidy, whole_number
 
@@ -42,6 +42,7 @@ def _cells(row: Element, positions: dict[str, str]) -> dict[int, Cell]:
         repeats = max(1, whole_number(attribute(element, "number-columns-repeated"), 1))
         if (cell := _cell(element, positions)).text:
             cells.update(dict.fromkeys(range(column, column + min(repeats, MOST_COLUMNS)), cell))
+            check_width(len(cells))
         column += repeats
     return cells
 

@@ -12,7 +12,7 @@ from notebooks_app.formats.lists.outline import Outline
 from notebooks_app.formats.reading import Choices, Layout, Reading, excerpt
 from notebooks_app.formats.roles import Role, entry_from, is_working, part_label
 from notebooks_app.formats.sheets import columns, delimited, ods, xls, xlsx
-from notebooks_app.formats.sheets.grid import Cell, Grid, Kind, Row
+from notebooks_app.formats.sheets.grid import Cell, Grid, Kind, Row, within_limits
 from notebooks_app.formats.sheets.numbers import fault_in
 from notebooks_app.formats.source import Source
 from notebooks_app.refusal import Refusal
@@ -58,10 +58,12 @@ def read(source: Source, choices: Choices) -> Reading:
 def grids_in(source: Source, separator: str = "") -> Iterator[Grid]:
     """The cells of each sheet. A CSV's separator is guessed unless it is given, or the file declares it."""
     if xls.is_workbook(source):
-        return xls.grids(source)
+        return within_limits(xls.grids(source))
     if xlsx.workbook_part(source.package):
-        return xlsx.grids(source.package)
-    return ods.grids(source.package) if source.package.names else iter([delimited.grid(source, separator)])
+        return within_limits(xlsx.grids(source.package))
+    if source.package.names:
+        return within_limits(ods.grids(source.package))
+    return iter([delimited.grid(source, separator)])
 
 
 class _Sheet:

@@ -65,11 +65,12 @@ def test_restore_brings_back_every_row_and_file_and_can_be_undone(paths, data, t
     add_notebook(teacher, "Made later")
     User.objects.update(name="Renamed")
     (data / "adapters/één").rename(data / "adapters/later")
+    (data / "trainings/later").mkdir(parents=True)
     later = every_row()
 
     done = restoring.restore(backup, replace=True)
     assert every_row() == before
-    assert [path.name for path in data.glob("adapters/*")] == ["één"]
+    assert [path.name for path in data.glob("*/*") if path.parent.name != "backups"] == ["één"]
     assert (data / "adapters/één/weights.bin").read_bytes() == bytes(range(256))
     assert (data / "secret-key").read_text() == settings.SECRET_KEY
     assert {path.stat().st_mode & 0o777 for path in (backup, data / "secret-key")} == {0o600}

@@ -1,8 +1,10 @@
 import pytest
+from django.core.exceptions import PermissionDenied
 
 from progressive.backends.config import ModelConfig
 from tests.provider import Refuse
-from tutor.language_models.models import Purpose
+from tutor.language_models.actions import choose_model
+from tutor.language_models.models import Purpose, Source
 from tutor.language_models.selectors import config_for
 
 KEY = "sk-secret-12345"
@@ -67,3 +69,11 @@ def test_variables_win(choose, provider, monkeypatch):
     assert config_for(Purpose.SOLVING) == ModelConfig("named", provider.url, KEY)
     monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:1/v1")
     assert config_for(Purpose.TUTORING) == ModelConfig("named", "http://127.0.0.1:1/v1")
+
+
+def test_only_an_administrator_sets_a_servers_address(colleague, colleagues_client, provider):
+    fields = {"solving-source": "server", "solving-base_url": provider.url, "solving-name": "big-model"}
+    response = colleagues_client.post("/settings/models/", {"purpose": "solving", "test": "", **fields})
+    with pytest.raises(PermissionDenied):
+        choose_model(colleague, Purpose.SOLVING, Source.SERVER, ModelConfig(base_url=provider.url))
+    assert (response.status_code, config_for(Purpose.SOLVING), provider.requests) == (403, ModelConfig(), [])
