@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from progressive.backends.base import Message
 from progressive.feedback import opening
+from progressive.languages import language_of
 from progressive.loop import Judge, Round, State
 from progressive.problem import Problem
 from progressive.prompts import fenced, reply_opening
@@ -20,22 +22,27 @@ class Right:
     answer: str
 
 
-def examples_of(state: State, problem: Problem, rights: Sequence[Right], question: str) -> Iterator[Example]:
+def examples_of(
+    state: State, problem: Problem, rights: Sequence[Right], question: str, *, key_stands: bool
+) -> Iterator[Example]:
     """One for each prompt of the run. `rights` has the best program first, and `question` is an identity.
 
     Each conversation gets the opening that `problem` has now. So the examples follow the shipped prompt from
     release to release, and the caller decides which approved solutions may stand in it.
+    `key_stands` says that the key which judged the run has not been changed since, nor its settings.
     """
     start, best = opening(problem), rights[0]
+    best_reply = language_of(problem).as_reply(best.program)
+    is_wrong = partial(_is_wrong, rights=rights, key_stands=key_stands)
     if not (state.rounds and state.rounds[0].prompt and state.rounds[0].edit is None):
-        yield Example(start, fenced(best.program), Kind.SOLVE, question)
+        yield Example(start, best_reply, Kind.SOLVE, question)
     for round, earlier, tail in _conversations(state):
         # Feedback that called a right answer wrong, as a faulty key does, is nothing to learn from.
-        if not all(each.reply.cut_off or _is_wrong(each, rights) for each in earlier):
+        if not all(each.reply.cut_off or is_wrong(each) for each in earlier):
             continue
         prompt = (*start, *tail)
         said = without_reasoning(round.reply.text)
-        rejected = said if _is_wrong(round, rights) else ""
+        rejected = said if is_wrong(round) else ""
         if round.edit:
             kept = round.edit.opening
             if right := next((each for each in rights if each.program.startswith(kept)), None):
@@ -44,7 +51,7 @@ def examples_of(state: State, problem: Problem, rights: Sequence[Right], questio
                     yield Example(prompt, reply, Kind.CONTINUE, question, given, rejected)
         elif not (tail and state.rules.feedback.explains):
             kind = Kind.REPAIR if tail else Kind.SOLVE
-            yield Example(prompt, fenced(best.program), kind, question, rejected=rejected)
+            yield Example(prompt, best_reply, kind, question, rejected=rejected)
         elif round.program == best.program:
             # This prompt asks for an explanation first, and only the reply that was written to it has one.
             yield Example(prompt, said, Kind.REPAIR, question)
@@ -69,12 +76,13 @@ def _conversations(state: State) -> Iterator[tuple[Round, list[Round], tuple[Mes
         earlier = [*earlier, round]
 
 
-def _is_wrong(round: Round, rights: Sequence[Right]) -> bool:
+def _is_wrong(round: Round, rights: Sequence[Right], key_stands: bool) -> bool:
     if round.execution is None or round.reply.cut_off or round.accepted:
         return False
     if any(round.program == right.program for right in rights):
         return False
     if round.answer is None or round.failed_checks:
         return True
-    by_teacher = round.judgment is not None and round.judgment.judge is Judge.TEACHER
-    return by_teacher or all(round.answer.text != right.answer for right in rights)
+    # A formula can have the right result on its own table, and still be rejected.
+    refused = round.judgment is not None and (key_stands or round.judgment.judge is Judge.TEACHER)
+    return refused or all(round.answer.text != right.answer for right in rights)

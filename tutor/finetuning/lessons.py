@@ -26,11 +26,10 @@ _CHUNK = 200
 
 @dataclass(frozen=True)
 class Lesson:
-    """`since` is when it had both its failure and its target. `model` is the one that failed."""
+    """`since` is when it had both its failure and its target."""
 
     examples: list[Example]
     target: Target
-    model: str
     since: datetime
 
 
@@ -46,12 +45,13 @@ def lessons(split: Split, user: User | None = None) -> Iterator[Lesson]:
     redactor, approved = Redactor(), ApprovedExamples(user)
     for run, entry in _runs(corrected):
         problem = replace(run.problem, examples=approved.still_fit(run))
-        built = examples_of(run.state, problem, entry.targets, identity_of[entry.question_id])
+        identity, key_stands = identity_of[entry.question_id], run.version.number == run.question.version
+        built = examples_of(run.state, problem, entry.targets, identity, key_stands=key_stands)
         clean = redactor.for_runs(problem.text, (each.state for each in run.question.runs.all()))
         fixed = len(opening(problem)) - 1
         examples = [_cleaned(example, fixed, redactor.clean, clean) for example in built]
         target = entry.targets[0]
-        yield Lesson(examples, target, redactor.clean(entry.model), max(entry.created, target.since))
+        yield Lesson(examples, target, max(entry.created, target.since))
 
 
 class ApprovedExamples:

@@ -7,9 +7,10 @@ reason for rejecting, the new words of a step.
 import os
 import re
 import unicodedata
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
-from itertools import chain
+from itertools import chain, count
 
 from django.conf import settings
 
@@ -20,7 +21,7 @@ from tutor.classroom.study.names import Disguise
 from tutor.language_models.models import ModelChoice
 
 REMOVED = "[removed]"
-_STAND_IN = "Robin"
+_STAND_INS = "Robin Morgan Casey Jamie Riley Jordan Taylor Avery Quinn Harper Reese Sage Blair Rowan"
 _CREDENTIAL = re.compile(
     r"\b(?:sk|pk|rk|hf|gsk|xai|ghp|gho|github_pat)[-_](?=[\w-]*[\dA-Z])[\w-]{16,}|\bAIza[\w-]{30,}|\bAKIA[A-Z\d]{16}"
     r"|(?<=Bearer )[\w.~+/=-]{16,}|(?<=://)[^\s/@:]*:[^\s/@]+(?=@)"
@@ -39,7 +40,9 @@ class Redactor:
     def __init__(self) -> None:
         people = list(User.objects.values_list("name", "username"))
         self._names = [name for person in people for name in person]
-        self._whole_names = {words for name, _username in people if len(words := _words(name)) > 1}
+        wholes = [words for name, _username in people if len(words := _words(name)) > 1]
+        # A table or a register may put the surname first.
+        self._whole_names = {*wholes, *((words[-1], *words[:-1]) for words in wholes)}
         self._lengths = sorted({len(words) for words in self._whole_names}, reverse=True)
         stored = ModelChoice.objects.values_list("api_key", flat=True)
         keys = {
@@ -75,17 +78,20 @@ class Redactor:
         return self._without_whole_names(_CREDENTIAL.sub(REMOVED, text))
 
     def _without_whole_names(self, text: str) -> str:
-        """A first name alone stays, since word problems are full of them."""
-        found = list(_WORD.finditer(text))
-        words = tuple(_folded(match[0]) for match in found)
-        pieces, done = [], 0
-        for index, match in enumerate(found):
-            for length in self._lengths:
-                name = words[index : index + length]
-                if match.start() >= done and name in self._whole_names:
-                    pieces += [text[done : match.start()], _STAND_IN]
-                    done = found[index + len(name) - 1].end()
-        return "".join([*pieces, text[done:]])
+        """A first name alone stays, since word problems are full of them.
+
+        Each word has a stand-in of its own, so that a table keeps its cells and two people stay two.
+        """
+        words = [_folded(word) for word in _WORD.findall(text)]
+        named = {
+            place
+            for start in range(len(words))
+            for length in self._lengths
+            if (name := tuple(words[start : start + length])) in self._whole_names
+            for place in range(start, start + len(name))
+        }
+        places = count()
+        return _WORD.sub(lambda word: _stand_in(word[0]) if next(places) in named else word[0], text)
 
     def _quotes_a_student(self, remark: str, question: str) -> bool:
         phrases = set(_phrases(remark)) - set(_phrases(question))
@@ -129,3 +135,8 @@ def _whole(words: str) -> str:
     """Chinese and Japanese put no spaces between words."""
     spaced = unicodedata.east_asian_width(words[0]) != "W"
     return rf"(?<!\w){re.escape(words)}(?!\w)" if spaced else re.escape(words)
+
+
+def _stand_in(word: str) -> str:
+    others = [name for name in _STAND_INS.split() if _folded(name) != _folded(word)]
+    return others[zlib.crc32(_folded(word).encode()) % len(others)]
