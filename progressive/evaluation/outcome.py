@@ -6,6 +6,7 @@ from functools import cache
 
 from progressive import score
 from progressive.cost import Cost
+from progressive.evaluation.likeness import Likeness
 from progressive.failures import failure_kind
 from progressive.languages import language_of
 from progressive.loop import Judge, Round, State, Status
@@ -31,6 +32,7 @@ class Outcome:
     `by_round` says, for each round, whether the answer that stood after it was right. `any_right` counts
     the candidates that were not chosen too. `failures` has the kind of each round that went wrong.
     `unmarked` means that the key could not decide, which counts as wrong. A direct answer has no r or h.
+    Only a row with a reference formula has a `likeness`.
     """
 
     judging: Judging
@@ -48,6 +50,7 @@ class Outcome:
     programs: int = 0
     cost: Cost = field(default_factory=Cost)
     notice: str = ""
+    likeness: Likeness | None = None
 
 
 def outcome_of(state: State, problem: Problem) -> Outcome:

@@ -8,6 +8,7 @@ from statistics import NormalDist, fmean
 
 from progressive import score
 from progressive.cost import Cost
+from progressive.evaluation.likeness import FormulaReport, summarise_formulas
 from progressive.evaluation.outcome import Judging, Outcome
 
 Interval = tuple[float, float]
@@ -114,6 +115,11 @@ def summarise(outcomes: Sequence[Outcome] | Mapping[Outcome, int]) -> Report:
         prompt_tokens=cost.prompt_tokens,
         reply_tokens=cost.reply_tokens,
     )
+
+
+def formula_report(outcomes: Iterable[Outcome]) -> FormulaReport | None:
+    results = [(one.likeness, bool(one.correct)) for one in outcomes if one.likeness]
+    return summarise_formulas(results) if results else None
 
 
 def difference(outcomes: Sequence[Outcome], baseline: Sequence[Outcome]) -> Difference:

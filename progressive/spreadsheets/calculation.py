@@ -8,7 +8,7 @@ from progressive.spreadsheets.addresses import Area, Place
 from progressive.spreadsheets.engine import Sheet, Unsupported
 from progressive.spreadsheets.syntax import Form, Node
 from progressive.spreadsheets.table import Cell, Table
-from progressive.spreadsheets.values import DIGITS, Kind, Result, as_grid, number_text, written
+from progressive.spreadsheets.values import DIGITS, EMPTY_TEXT, Kind, Result, as_grid, number_text, written
 
 _DATES = ("DATE", "DATEVALUE", "EDATE", "EOMONTH", "NOW", "TODAY", "WORKDAY", "WORKDAY.INTL")
 _TIMES = ("TIME", "TIMEVALUE")
@@ -52,7 +52,7 @@ class Calculation:
         if most_cells and len(cells) > most_cells:
             text += f", … ({len(cells):,} values)"
         numbers = (one for row in grid for one in row if isinstance(one, float) and kind is Kind.NUMBER)
-        return Value(text if len(cells) > 1 or text else '""', exact=all(map(_is_exact, numbers)))
+        return Value(text if len(cells) > 1 or text else EMPTY_TEXT, exact=all(map(_is_exact, numbers)))
 
     def places(self) -> set[Place]:
         areas = self.tree.areas()

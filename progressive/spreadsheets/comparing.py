@@ -1,6 +1,7 @@
 """Whether two formulas agree, and whether one depends on its table. This runs in a worker."""
 
 import math
+import random
 from collections.abc import Iterator, Set
 from contextlib import suppress
 from datetime import datetime
@@ -16,12 +17,11 @@ from progressive.spreadsheets.functions import RANDOM, ROUNDING
 from progressive.spreadsheets.landmarks import constants, landmarks
 from progressive.spreadsheets.syntax import Node
 from progressive.spreadsheets.table import Table
-from progressive.spreadsheets.values import Grid, Result, Scalar, as_grid, error_in, snapped, written
-from progressive.spreadsheets.varying import varied
+from progressive.spreadsheets.values import Grid, Kind, Result, Scalar, as_grid, error_in, snapped, written
+from progressive.spreadsheets.varying import copies_of, varied
 from progressive.spreadsheets.verdicts import ONLY_FITS, WRONG_FORMULA
 
 _RELATIVE_NOISE, _ABSOLUTE_NOISE = 1e-10, 1e-12
-_MOST_LANDMARKS = 10
 
 
 def compare(given: Node, reference: Node, table: Table, settings: MarkingSettings) -> Mark:
@@ -60,7 +60,8 @@ def ignores_table(tree: Node, table: Table) -> bool:
     result = Sheet(table.values, now).value_of(tree)
     with suppress(Unsupported):
         grids = chain(varied(table, tree, read), _extremes(table, tree, read))
-        return all(agree(Sheet(grid, now).value_of(tree), result, MarkingSettings()) for grid in grids)
+        results = (Sheet(grid, now).value_of(tree) for grid in grids)
+        return all(agree(other, result, MarkingSettings()) for other in results)
     return False
 
 
@@ -119,12 +120,13 @@ def _near_miss(result: Result, expected: Result) -> Mark | None:
 
 def _extremes(table: Table, tree: Node, read: Set[Place]) -> Iterator[Grid]:
     """Changes that no sensible table has, for a formula that only they would move."""
-    fillings: list[Scalar] = [None, 0.0, -1e9, 1e9, "z", *landmarks(tree)[:_MOST_LANDMARKS]]
-    for filling in fillings:
-        for places in (read, {min(read)}, {max(read)}):
-            grid = table.values
-            for row, column in places:
-                grid[row][column] = filling
-            # Text where a number was is an error in any formula that so much as touches it.
-            if not error_in(Sheet(grid).value_of(tree)):
-                yield grid
+    marks = landmarks(tree)
+    numbers: list[Scalar] = [None, 0.0, -1e9, 1e9, *(mark for mark in marks if isinstance(mark, float))]
+    texts: list[Scalar] = [None, "z", *(mark for mark in marks if isinstance(mark, str))]
+    chance = random.Random(0)
+    for _ in range(copies_of(table)):
+        grid = table.values
+        for row, column in read:
+            cell = table.cells[row][column]
+            grid[row][column] = chance.choice(texts if cell.kind is Kind.TEXT else numbers)
+        yield grid

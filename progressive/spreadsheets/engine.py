@@ -1,35 +1,29 @@
-"""The formualizer engine, holding one table. Only a worker loads it."""
+"""The formualizer engine, holding one table. Only a worker loads it.
 
+The engine differs from a spreadsheet in two ways that give wrong results with no error, and both are made up
+for here. It keeps the noise beyond 15 digits, so that 0.1+0.2 is not 0.3. And where a function of one value
+is given a range, as in LEN(A2:A6), it takes the first cell and not each in turn.
+"""
+
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
-from progressive.spreadsheets.addresses import SHEET_COLUMNS, SHEET_ROWS, Area, Place, address
-from progressive.spreadsheets.functions import ROUNDING
+from progressive.limits import TABLE_CELLS
+from progressive.spreadsheets.addresses import SHEET_COLUMNS, Area, address
+from progressive.spreadsheets.functions import RANDOM, ROUNDING, takes_one_value
 from progressive.spreadsheets.syntax import COMPARISONS, Form, Node
 from progressive.spreadsheets.values import ErrorValue, Grid, Result, Scalar, snapped
 
-_SHEET = "Table"
+# Formulas stand on a sheet of their own, where no reference can reach them.
+_TABLE, _WORK = "Data", "Work"
 _SNAP = "PROGTUTOR.SNAP"
 _SEE_15_DIGITS = (*COMPARISONS, "&", *ROUNDING, "CONCAT", "CONCATENATE", "TEXTJOIN", "LEN", "LEFT", "RIGHT")
-_ADD_NOISE = (
-    "+",
-    "-",
-    "*",
-    "/",
-    "^",
-    "%",
-    "SUM",
-    "SUMIF",
-    "SUMIFS",
-    "SUMPRODUCT",
-    "AVERAGE",
-    "PRODUCT",
-    "SQRT",
-)
+_ADD_NOISE = (*"+-*/^%", "SUM", "SUMIF", "SUMIFS", "SUMPRODUCT", "AVERAGE", "PRODUCT", "SQRT")
+_MAKE_LISTS = ("SEQUENCE", "TEXTSPLIT", "OFFSET", "INDIRECT", "HSTACK", "VSTACK", ":")
+_LONGEST_RUN = 32
 _ERRORS = {error.name: error for error in ErrorValue}
-# Room for OFFSET and INDIRECT to miss the table without finding the formula itself.
-_MARGIN = 64
 
 
 class Unsupported(Exception):
@@ -45,65 +39,90 @@ class Sheet:
         self._book = formualizer.Workbook(
             config=formualizer.WorkbookConfig(eval_config=config, enable_changelog=False)
         )
-        self._book.add_sheet(_SHEET)
+        self._book.add_sheet(_TABLE)
+        self._book.add_sheet(_WORK)
         self._book.set_temporal_egress("serial")
         self._book.register_function(_SNAP, _snap, min_args=1, max_args=1)
         # The engine's clock is set to the local time, as a spreadsheet's is.
         self._book.set_deterministic_clock((now or datetime.now()).replace(tzinfo=UTC))
-        self.height, self.width = len(values), max(map(len, values), default=0)
+        self._size = len(values), max(map(len, values), default=0)
         self._free_column = 0
+        self._codes: dict[Node, str] = {}
         if values:
-            self._book.set_values_batch(_SHEET, 1, 1, [[_for_engine(one) for one in row] for row in values])
+            self._book.set_values_batch(_TABLE, 1, 1, [[_for_engine(one) for one in row] for row in values])
 
     def value_of(self, node: Node) -> Result:
         """A result of several cells is a grid. Raises `Unsupported`."""
-        row, column = self._free_place(node)
-        self._book.set_formula(_SHEET, row + 1, column + 1, f"={self._code(node)}")
+        from formualizer import RangeAddress
+
         try:
-            first = self._book.evaluate_cell(_SHEET, row + 1, column + 1)
-            spill = self._book.inspect_cell(f"{_SHEET}!{address(row, column)}").cell.spill
+            area = self._calculate(self._code(_without_names(node, {})))
+            cells = RangeAddress(_WORK, area.top + 1, area.left + 1, area.bottom + 1, area.right + 1)
+            values = self._book.sheet(_WORK).get_values(cells)
         except (KeyboardInterrupt, SystemExit, MemoryError):
             raise
         except BaseException as error:
             # A panic in the engine arrives as an exception that is not an `Exception`.
             raise Unsupported from error
-        area = Area.of(spill.extent.rpartition("!")[2]) if spill and spill.extent else None
-        self._free_column = (area.right if area else column) + 1
-        if area is None or area.is_cell:
-            return _from_engine(first)
-        from formualizer import RangeAddress
+        grid = [[_from_engine(one) for one in row] for row in values]
+        return grid[0][0] if area.is_cell else grid
 
-        cells = RangeAddress(_SHEET, area.top + 1, area.left + 1, area.bottom + 1, area.right + 1)
-        return [[_from_engine(one) for one in line] for line in self._book.sheet(_SHEET).get_values(cells)]
-
-    def _free_place(self, node: Node) -> Place:
-        """Each result gets cells of its own, to the right of all that the formula reads, or else below."""
-        areas = [area.closed(self.height, self.width) for area in node.areas()]
-        column = max(self.width + _MARGIN, self._free_column, *(area.right + 1 for area in areas))
-        if column < SHEET_COLUMNS - _MARGIN:
-            return 0, column
-        row = max([self.height + _MARGIN, *(area.bottom + 1 for area in areas)])
-        if row >= SHEET_ROWS:
+    def _calculate(self, code: str) -> Area:
+        """Where its result now is."""
+        column = self._free_column
+        if column >= SHEET_COLUMNS:
             raise Unsupported
-        return row, self._free_column % SHEET_COLUMNS
+        self._book.set_formula(_WORK, 1, column + 1, f"={code}")
+        self._book.evaluate_cell(_WORK, 1, column + 1)
+        spill = self._book.inspect_cell(f"{_WORK}!{address(0, column)}").cell.spill
+        area = Area.of(spill.extent.rpartition("!")[2] if spill and spill.extent else address(0, column))
+        self._free_column = area.right + 1
+        return area
 
     def _code(self, node: Node) -> str:
         if node.form is Form.REFERENCE:
-            return str(node.area.closed(self.height, self.width))
+            return f"{_TABLE}!{node.area.closed(*self._size)}"
         if not node.is_computed:
             return node.code
-        codes = [self._code(child) for child in node.children]
-        if node.name in _SEE_15_DIGITS:
-            # A spreadsheet finds that 0.1+0.2 equals 0.3, and writes it so. The engine keeps the noise.
-            codes = [
-                f"{_SNAP}({code})" if child.name in _ADD_NOISE else code
-                for child, code in zip(node.children, codes, strict=True)
-            ]
-        if node.form is Form.CALL:
+        if node not in self._codes:
+            codes = [self._operand(child, node) for child in node.children]
+            self._codes[node] = self._call(node, codes) if node.form is Form.CALL else _joined(node.name, codes)
+        return self._codes[node]
+
+    def _operand(self, child: Node, of: Node) -> str:
+        snaps = of.name in _SEE_15_DIGITS and child.name in _ADD_NOISE
+        return f"{_SNAP}({self._code(child)})" if snaps else self._code(child)
+
+    def _call(self, node: Node, codes: list[str]) -> str:
+        if node.name == "INDIRECT" and codes:
+            codes[0] = f'"{_TABLE}!"&{codes[0]}'
+        lists = {
+            index: place
+            for index, child in enumerate(node.children)
+            if takes_one_value(node.name, index) and _may_be_list(child)
+            if not (place := self._place_of(child, codes[index]))[1].is_cell
+        }
+        if not lists:
             return f"{node.name}({','.join(codes)})"
-        if len(codes) == 1:
-            return f"({codes[0]}%)" if node.name == "%" else f"(-{codes[0]})"
-        return f"({node.name.join(codes)})"
+        height = max(area.height for _, area in lists.values())
+        width = max(area.width for _, area in lists.values())
+        if height * width > TABLE_CELLS:
+            raise Unsupported
+
+        def call_at(row: int, column: int) -> str:
+            each = (_element(*lists[at], row, column) if at in lists else one for at, one in enumerate(codes))
+            return f"={node.name}({','.join(each)})"
+
+        left = self._free_column
+        self._free_column += width
+        calls = [[call_at(row, column) for column in range(width)] for row in range(height)]
+        self._book.set_formulas_batch(_WORK, 1, left + 1, calls)
+        return str(Area(0, left, height - 1, left + width - 1))
+
+    def _place_of(self, node: Node, code: str) -> tuple[str, Area]:
+        if node.form is Form.REFERENCE:
+            return _TABLE, node.area.closed(*self._size)
+        return _WORK, self._calculate(code)
 
 
 @cache
@@ -115,6 +134,40 @@ def has_function(name: str) -> bool:
         return name.isascii() and name != _SNAP and Sheet([]).value_of(call) is not ErrorValue.NAME
     except Unsupported:
         return True
+
+
+def _without_names(node: Node, values: dict[str, Node]) -> Node:
+    """With what LET names put in its place, so that any part can be worked out alone."""
+    if node.form is Form.NAME:
+        return values.get(node.code, node)
+    if node.name == "LET" and node.children and not node.calls("LAMBDA", *RANDOM):
+        for name, value in zip(node.children[:-1:2], node.children[1::2], strict=False):
+            values = values | {name.code: _without_names(value, values)}
+        return _without_names(node.children[-1], values)
+    return replace(node, children=tuple(_without_names(child, values) for child in node.children))
+
+
+def _may_be_list(node: Node) -> bool:
+    parts = node.walk()
+    return any(not one.is_cell for one in node.areas()) or any(
+        part.form is Form.LIST or part.name in _MAKE_LISTS for part in parts
+    )
+
+
+def _element(sheet: str, area: Area, row: int, column: int) -> str:
+    """A single row or column serves every row or column of a larger block."""
+    row, column = row * (area.height > 1), column * (area.width > 1)
+    is_inside = row < area.height and column < area.width
+    return f"{sheet}!{address(area.top + row, area.left + column)}" if is_inside else "NA()"
+
+
+def _joined(sign: str, codes: list[str]) -> str:
+    if len(codes) == 1:
+        return f"({codes[0]}%)" if sign == "%" else f"(-{codes[0]})"
+    if len(codes) > _LONGEST_RUN:
+        # The engine counts each operator of a run as a level of nesting.
+        codes = [_joined(sign, codes[: len(codes) // 2]), _joined(sign, codes[len(codes) // 2 :])]
+    return f"({sign.join(codes)})"
 
 
 def _snap(value: Any) -> Any:

@@ -1,7 +1,9 @@
 """Evaluates and marks formulas, in a worker and under a deadline. No text makes these raise."""
 
 import logging
+import math
 from contextlib import suppress
+from fractions import Fraction
 
 from progressive.limits import FORMULA_CHARS, FORMULA_SECONDS, PROGRAM_MEMORY_BYTES
 from progressive.marking import Mark, MarkingSettings, Verdict, mark_result
@@ -15,6 +17,8 @@ from progressive.spreadsheets.syntax import tidy
 from progressive.spreadsheets.table import BadTable, Spreadsheet, Table
 from progressive.spreadsheets.values import Kind
 from progressive.spreadsheets.verdicts import ONLY_FITS, WRONG_FORMULA, Evaluation
+
+_LARGEST_DENOMINATOR = 10_000
 
 _log = logging.getLogger(__name__)
 
@@ -64,7 +68,7 @@ def mark_formula(
     if not key:
         return Mark(Verdict.UNDECIDED, "There is no reference formula, so a teacher will decide.")
     assert execution.answer is not None
-    mark = _against_key(key, execution.answer, settings, question)
+    mark = mark_by_key(key, execution.answer, settings, question)
     ignores_table = any(finding.kind is FindingKind.IGNORES_TABLE for finding in execution.findings)
     return ONLY_FITS if mark.verdict is Verdict.CORRECT and ignores_table else mark
 
@@ -82,7 +86,7 @@ def _against_reference(given: str, spreadsheet: Spreadsheet, settings: MarkingSe
         return Mark(Verdict.UNDECIDED, "This could not be checked, so a teacher will decide.")
 
 
-def _against_key(key: str, answer: Value, settings: MarkingSettings, question: str) -> Mark:
+def mark_by_key(key: str, answer: Value, settings: MarkingSettings, question: str) -> Mark:
     """A key may be a name or a date, which the marker of maths would take for algebra."""
     if key.strip().strip('"').casefold() == answer.text.strip('"').casefold():
         return RIGHT
@@ -90,4 +94,13 @@ def _against_key(key: str, answer: Value, settings: MarkingSettings, question: s
         for cell in (cell for row in read_rows([[key]]).cells for cell in row):
             if cell.kind in (Kind.DATE, Kind.BOOLEAN) or cell.text.replace(" ", "").isalpha():
                 return RIGHT if cell.text == answer.text else WRONG_FORMULA
-    return mark_result(key, answer, settings, question=question)
+    return mark_result(key, _as_fraction(answer), settings, question=question)
+
+
+def _as_fraction(answer: Value) -> Value:
+    """0.333333333333333 is as near to 1/3 as a spreadsheet gets."""
+    with suppress(ValueError, OverflowError):
+        fraction = Fraction(float(answer.text)).limit_denominator(_LARGEST_DENOMINATOR)
+        if not answer.exact and fraction.denominator > 1 and math.isclose(fraction, float(answer.text), rel_tol=1e-14):
+            return Value(str(fraction))
+    return answer

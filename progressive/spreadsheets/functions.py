@@ -8,6 +8,7 @@ from importlib.resources import files
 from progressive.spreadsheets.syntax import Form, Node
 
 _KNOWN = tomllib.loads(files(__package__).joinpath("functions.toml").read_text(encoding="utf-8"))
+_OF_SINGLE_VALUES = frozenset(_KNOWN["of_single_values"].split())
 _IN_PAIRS = ("SUMIFS", "COUNTIFS", "AVERAGEIFS", "MAXIFS", "MINIFS", "IFS", "LET")
 
 OPERATORS: dict[str, str] = _KNOWN["operators"]
@@ -38,6 +39,14 @@ FUNCTIONS = {name: Function(name, *entry) for name, entry in _KNOWN["functions"]
 
 def is_refused(name: str) -> bool:
     return name in _KNOWN["refused"].split() or name.startswith(("IMPORT", "CUBE"))
+
+
+def takes_one_value(name: str, index: int) -> bool:
+    if name in ("COUNTIF", "COUNTIFS", "SUMIF", "AVERAGEIF"):
+        return index % 2 == 1
+    if name in ("SUMIFS", "AVERAGEIFS", "MAXIFS", "MINIFS"):
+        return index > 0 and index % 2 == 0
+    return name in _OF_SINGLE_VALUES or index in _KNOWN["single_values_at"].get(name, ())
 
 
 def likely_meant(name: str) -> str:

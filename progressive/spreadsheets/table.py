@@ -108,13 +108,14 @@ class Table:
     def as_text(self, *, decimal_comma: bool = False) -> str:
         """With tabs between its cells. `read_table`, told the same decimal mark, reads it back equal."""
         text = io.StringIO()
-        # A lone column has no tabs to show that the commas in it part nothing.
-        is_open = self.width == 1 and any(re.search("[,;|]|  |^sep=", row[0]) for row in self.rows)
-        quoting = csv.QUOTE_ALL if is_open else csv.QUOTE_MINIMAL
-        csv.writer(text, delimiter="\t", lineterminator="\n", quoting=quoting).writerows(
+        rows = [
             [cell.replace(".", ",") if decimal_comma and _NUMBER.fullmatch(cell) else cell for cell in row]
             for row in self.rows
-        )
+        ]
+        # A lone column has no tabs to show that the commas in it part nothing.
+        is_open = self.width == 1 and any(re.search("[,;|]|  |^sep=", row[0]) for row in rows)
+        quoting = csv.QUOTE_ALL if is_open else csv.QUOTE_MINIMAL
+        csv.writer(text, delimiter="\t", lineterminator="\n", quoting=quoting).writerows(rows)
         return text.getvalue().removesuffix("\n")
 
 

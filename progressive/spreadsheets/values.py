@@ -5,6 +5,8 @@ from decimal import Decimal
 from enum import Enum, StrEnum
 
 DIGITS = 15
+# How a result with no characters is shown, since a blank would pass for no result.
+EMPTY_TEXT = '""'
 EPOCH = datetime(1899, 12, 30)
 _LAST_DAY = 2_958_465
 # Spreadsheets count a 29 February 1900, so their days and the calendar's agree only from March on.

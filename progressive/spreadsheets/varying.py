@@ -24,6 +24,7 @@ from progressive.spreadsheets.values import FIRST_DAY, Grid, Kind, Scalar, snapp
 _MOST_COPIES, _FEWEST_COPIES = 80, 6
 _CELLS_IN_ALL_COPIES = 40_000
 _MINUTE = 1 / 1440
+_OPPOSITES = {"yes": "no", "no": "yes", "y": "n", "n": "y"}
 
 
 def varied(
@@ -35,9 +36,12 @@ def varied(
     """
     if table and read:
         copier = _Copier(table, tree, read, constants(tree) | also_kept)
-        count = _CELLS_IN_ALL_COPIES // (table.height * table.width)
-        for _ in range(max(_FEWEST_COPIES, min(_MOST_COPIES, count))):
+        for _ in range(copies_of(table)):
             yield copier.copy()
+
+
+def copies_of(table: Table) -> int:
+    return max(_FEWEST_COPIES, min(_MOST_COPIES, _CELLS_IN_ALL_COPIES // (table.height * table.width)))
 
 
 class _Copier:
@@ -164,6 +168,8 @@ class _Copier:
         distinct = set(old)
         if distinct == {0, 1}:
             return self._same_values(list(old))
+        if snapped(sum(old)) in (1, 100) and min(old) > 0 and len(distinct) > 2:
+            return list(old)  # Weights or probabilities, which only change places.
         unit = min(map(_unit, cells))
         spread = max((max(old) - min(old)) / 2, unit * len(distinct))
         low = max(min(old) - spread, _least(cells[0].kind, min(old), unit))
@@ -194,7 +200,10 @@ class _Copier:
         if cell.kind is Kind.TEXT:
             if place[0] == 0 and self._table.has_headings and self._table.height > 2 and not homes:
                 return cell.value if chance < 0.5 else self._reworded(cell.text)
-            if any(_same(text, cell.value) for text in self._texts) or (self._texts and chance < 0.3):
+            is_sought = any(_same(text, cell.value) for text in self._texts)
+            if is_sought:
+                options += self._other_choices(place)
+            if is_sought or chance < 0.3:
                 options += [text for text in self._texts if len(text) > 1 or len(cell.text) == 1]
             if options and chance < 0.8:
                 return self._random.choice(options)
@@ -214,6 +223,15 @@ class _Copier:
             mark = self._random.choice(marks)
             return snapped(mark + unit * self._random.choice([-1 if mark or value < 0 else 0, 0, 1]))
         return self._near(cell, 1)
+
+    def _other_choices(self, place: Place) -> list[Scalar]:
+        """What else a cell may hold, whose text the formula tests for."""
+        text = self._cell(place).text
+        if opposite := _OPPOSITES.get(text.casefold()):
+            return [opposite.upper() if text.isupper() else opposite.title() if text.istitle() else opposite]
+        below = [row[place[1]] for row in self._table.cells[self._table.has_headings :]]
+        others: list[Scalar] = [cell.value for cell in below if cell.kind is Kind.TEXT and cell.text != text]
+        return others or ([] if self._texts[1:] else ["Other"])
 
     def _near(self, cell: Cell, width: float) -> float:
         value, unit = _number(cell.value), _unit(cell)

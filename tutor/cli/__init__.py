@@ -16,6 +16,7 @@ from tutor.cli import (
     execute,
     export,
     export_training,
+    formula,
     import_questions,
     mark,
     reset_password,
@@ -37,6 +38,7 @@ app.command()(worker.worker)
 app.command()(solve.solve)
 app.command()(execute.execute)
 app.command()(mark.mark)
+app.command()(formula.formula)
 app.command()(evaluate.evaluate)
 app.command("import")(import_questions.import_questions)
 app.command()(export.export)

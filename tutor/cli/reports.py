@@ -8,8 +8,9 @@ from rich.console import Console
 from rich.table import Table
 
 from notebooks_app.formats.tables import Cell, csv_bytes
+from progressive.evaluation.likeness import FormulaReport
 from progressive.evaluation.outcome import Judging, Outcome
-from progressive.evaluation.report import Difference, Interval, Report, difference, summarise
+from progressive.evaluation.report import Difference, Interval, Report, difference, formula_report, summarise
 from progressive.evaluation.rows import Row
 from tutor.cli import output
 
@@ -17,6 +18,7 @@ from tutor.cli import output
 def show(results: dict[str, list[Outcome]], *, as_json: bool) -> None:
     """Each set-up after the first is also compared with the first."""
     reports = {name: summarise(outcomes) for name, outcomes in results.items()}
+    formulas = {name: formula_report(outcomes) for name, outcomes in results.items()}
     first, *others = results
     differences = {name: difference(results[name], results[first]) for name in others}
     for notice in {outcome.notice for outcomes in results.values() for outcome in outcomes} - {""}:
@@ -25,19 +27,25 @@ def show(results: dict[str, list[Outcome]], *, as_json: bool) -> None:
         output.note(
             f"{unmarked} could not be marked, which counts as wrong. A key may be rounded or unreadable."
         )
+    if (likeness := formulas[first]) and (left := likeness.formulas - likeness.executed):
+        output.note(
+            f"{left} of the reference formulas cannot be run: they hold a placeholder, lack a table or give "
+            "an error. For those, only an exact match counts as correct."
+        )
     if as_json:
         for name, report in reports.items():
             against = {"difference": asdict(differences[name])} if name in differences else {}
-            output.print_json(asdict(report) | {"setup": name} | against)
+            written = asdict(likeness) if (likeness := formulas[name]) else {}
+            output.print_json(asdict(report) | written | {"setup": name} | against)
         return
     if reports[first].judge is Judging.KEY:
         print("The key judged, and wrong answers were tried again. This is not the accuracy without a key.")
     if others:
-        _print_table(reports, differences)
+        _print_table(reports, formulas, differences)
     else:
         report = reports[first]
         print(f"{report.correct} of {report.total} correct ({report.accuracy:.1%}) in {report.seconds:.1f} s")
-        for label, value in _details(report).items():
+        for label, value in (_formula_details(formulas[first]) | _details(report)).items():
             if value:
                 print(f"{label}: {value}")
 
@@ -45,7 +53,7 @@ def show(results: dict[str, list[Outcome]], *, as_json: bool) -> None:
 def write_questions(path: Path, rows: list[Row], results: dict[str, list[Outcome]], *, first: int) -> None:
     """A line for each question under each set-up. `first` is the first row's number in its file."""
     lines: list[dict[str, Cell]] = [
-        {"number": first + index, "question": row.problem.text, "key": row.problem.key, "setup": name}
+        {"number": first + index, "question": row.problem.text, "key": row.reference or row.problem.key, "setup": name}
         | _cells(outcomes[index])
         for index, row in enumerate(rows)
         for name, outcomes in results.items()
@@ -74,11 +82,12 @@ def _cells(outcome: Outcome) -> dict[str, Cell]:
     }
 
 
-def _print_table(reports: dict[str, Report], differences: dict[str, Difference]) -> None:
+def _print_table(reports: dict[str, Report], formulas: dict[str, FormulaReport | None], differences: dict[str, Difference]) -> None:
     columns = [
         {
             "Correct": f"{report.correct} of {report.total} ({report.accuracy:.1%})",
             f"Against {next(iter(reports))}": _gain(differences.get(name)),
+            **_formula_details(formulas[name]),
             **_details(report),
             "Seconds": f"{report.seconds:.1f}",
         }
@@ -103,6 +112,16 @@ def _details(report: Report) -> dict[str, str]:
         "Mean vProG": _score(report.mean_vprog, report.vprog_interval),
         "Failures": ", ".join(f"{count} {kind.replace('_', ' ')}" for kind, count in report.failures.items()),
         "Tokens": tokens or "",
+    }
+
+
+def _formula_details(report: FormulaReport | None) -> dict[str, str]:
+    accuracy = report.execution_accuracy if report else None
+    return {
+        "Right by execution": f"{accuracy:.1%} of {report.executed}" if report and accuracy is not None else "",
+        "Exact match": f"{report.exact_match:.1%}" if report else "",
+        "Mean edit distance": f"{report.edit_distance:.2f} tokens" if report else "",
+        "Malformed": f"{report.malformed:.1%}" if report else "",
     }
 
 

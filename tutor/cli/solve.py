@@ -39,6 +39,10 @@ def solve(
         raise typer.TyperException(str(error)) from error
     if problem.key and (unreadable := read_answer(problem.key).problem):
         raise typer.TyperException(f"The key cannot be read. {unreadable}")
+    solve_and_report(problem, rules, json)
+
+
+def solve_and_report(problem: "Problem", rules: Rules, json: bool) -> None:
     open_site()
     run = _run(problem, rules)
     if run.adapter:
@@ -48,7 +52,7 @@ def solve(
     if json:
         output.print_json(asdict(RunResult.of(run.state)))
     else:
-        _describe(run.state, run.model_label)
+        _describe(run.state, run.model_label, shows_program=problem.spreadsheet is not None)
     if run.state.status is Status.FAILED:
         raise typer.TyperException("The model ran out of rounds. The run is in the failure queue.")
     if run.state.status not in {Status.SOLVED, Status.UNJUDGED}:
@@ -69,10 +73,12 @@ def _run(problem: "Problem", rules: Rules) -> "Run":
     from tutor.workspace.models import Run
     from tutor.workspace.topics import RUN_TASK
 
+    sheet = problem.spreadsheet
+    key, table = (sheet.reference or problem.key, sheet.table) if sheet else (problem.key, None)
     # Claimed before anyone else can see it: a running server may be set to a different model.
     with transaction.atomic():
         run = runs.solve_typed_question(
-            None, notebook_for_commands(), Draft(problem.text, problem.key), rules
+            None, notebook_for_commands(), Draft(problem.text, key, table=table), rules
         )
         job = jobs.claim(task=RUN_TASK, subject_id=run.pk)
     assert job is not None
@@ -89,9 +95,11 @@ def _run(problem: "Problem", rules: Rules) -> "Run":
     return Run.objects.get(pk=run.pk)
 
 
-def _describe(state: State, model: str) -> None:
+def _describe(state: State, model: str, *, shows_program: bool) -> None:
     for round in state.rounds:
         print(f"Round {round.number} ({model})")
+        if shows_program and round.program:
+            print(f"  {round.program}")
         _describe_round(round)
     result = RunResult.of(state)
     score = "no ProG until it is judged" if result.prog is None else f"ProG {result.prog:.3f}"
