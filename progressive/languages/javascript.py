@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import accumulate
 
 from progressive.examples import same_question
 from progressive.languages.base import Language
@@ -29,9 +30,14 @@ def _program_in(reply: str, cut_off: bool) -> str:
 def _revision_in(reply: str, cut_off: bool, old: str) -> str:
     """A model that explains its program also quotes it, whole or in part. That is no revision."""
     new = _program_in(reply, cut_off) if "```" in without_reasoning(reply) else ""
-    old_code, new_code = ("".join(without_comments(code).split()).replace(";", "") for code in (old, new))
-    revises = new_code not in old_code and any(sign in new_code for sign in ("answer", "console.log"))
-    return new if revises else ""
+    code = "".join(_statements(new))
+    # A quotation ends where a statement does: `a * b` for `a * b + c` is a revision.
+    quoted = any(so_far.endswith(code) for so_far in accumulate(_statements(old)))
+    return new if not quoted and any(sign in code for sign in ("answer", "console.log")) else ""
+
+
+def _statements(program: str) -> list[str]:
+    return ["".join(piece.split()) for piece in without_comments(program).replace(";", "\n").split("\n")]
 
 
 def _run(program: str, problem: Problem, recompute: bool) -> Candidate:

@@ -95,6 +95,12 @@ def test_revision_counts_as_an_error_and_is_no_training_example_until_judged(sol
     assert [failures.failure_kind(round) for round in failures.failed_rounds(accepted)] == ["revised"]
 
 
+@pytest.mark.parametrize(("old", "new"), [("6 * 7 + 6", "6 * 7"), ("6 * 70", "6 * 7")])
+def test_revision_that_only_shortens_the_last_line_counts(solve, old, new):
+    programs = (fence(f"const answer = {formula};") for formula in (old, new))
+    assert solve(*programs, "Correct.", feedback=FeedbackMode.EXPLAIN).standing.answer.text == "42"
+
+
 def test_revisions_end_with_r_and_the_last_program_that_ran_stands(solve, provider):
     state = solve(WRONG, RIGHT, BROKEN, feedback=FeedbackMode.TRACE)
     assert (state.status, state.r, state.standing.number, len(provider.requests)) == ("unjudged", 3, 2, 3)
