@@ -15,6 +15,7 @@ from progressive.problem import Problem
 from progressive.program.execution import ErrorKind, Value
 from progressive.prompts import direct_messages
 from progressive.prompts.formulas import outline
+from progressive.ranking.models import RankingModels
 from progressive.ranking.rankers import RANKERS
 from progressive.reasoning import without_reasoning
 from progressive.result import RunResult
@@ -39,11 +40,13 @@ class Method:
 
 
 def warm_up(methods: Iterable[Method]) -> None:
-    """Starts the marker and the sandbox, whose seconds would be charged to whichever set-up came first."""
+    """Starts the marker, the sandbox and any verifier, so that no set-up is charged for their loading."""
     problem = Problem("What is 1 plus 1?", "2")
     mark(problem.key, "2.0", problem.marking, question=problem.text)
-    if not all(method.direct for method in methods):
-        run_program("const answer = 1 + 1;", problem)
+    for verifier in {method.rules.verifier for method in methods if not method.direct}:
+        ran = run_program("const answer = 1 + 1;", problem)
+        if verifier:
+            RankingModels(None, verifier, Listener()).verify(problem.text, [ran])
 
 
 def measure(row: Row, method: Method, backend: Backend | None, listener: Listener) -> Outcome:
