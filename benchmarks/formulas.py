@@ -67,7 +67,11 @@ def _print_table(results: dict[str, list[Outcome]]) -> None:
     )
     print("| --- " * 11 + "|")
     for name, outcomes in results.items():
-        report, change, written = summarise(outcomes), difference(outcomes, baseline), formula_report(outcomes)
+        report, change, written = (
+            summarise(outcomes),
+            difference(outcomes, baseline),
+            formula_report(outcomes),
+        )
         assert written is not None
         cells = [
             name,

@@ -30,7 +30,9 @@ def read_rows(path: Path, limit: int | None = None, skip: int = 0) -> list[Row]:
     if skip and not rows:
         raise BadFile(f"{path} has no questions after the first {skip}. Skip fewer.")
     if not rows:
-        raise BadFile(f'{path} has no questions. Each line needs a "question" and an "answer" or a "formula".')
+        raise BadFile(
+            f'{path} has no questions. Each line needs a "question" and an "answer" or a "formula".'
+        )
     return rows
 
 

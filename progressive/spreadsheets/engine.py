@@ -86,7 +86,9 @@ class Sheet:
             return node.code
         if node not in self._codes:
             codes = [self._operand(child, node) for child in node.children]
-            self._codes[node] = self._call(node, codes) if node.form is Form.CALL else _joined(node.name, codes)
+            self._codes[node] = (
+                self._call(node, codes) if node.form is Form.CALL else _joined(node.name, codes)
+            )
         return self._codes[node]
 
     def _operand(self, child: Node, of: Node) -> str:

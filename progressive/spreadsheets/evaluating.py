@@ -101,6 +101,10 @@ def _as_fraction(answer: Value) -> Value:
     """0.333333333333333 is as near to 1/3 as a spreadsheet gets."""
     with suppress(ValueError, OverflowError):
         fraction = Fraction(float(answer.text)).limit_denominator(_LARGEST_DENOMINATOR)
-        if not answer.exact and fraction.denominator > 1 and math.isclose(fraction, float(answer.text), rel_tol=1e-14):
+        if (
+            not answer.exact
+            and fraction.denominator > 1
+            and math.isclose(fraction, float(answer.text), rel_tol=1e-14)
+        ):
             return Value(str(fraction))
     return answer

@@ -13,7 +13,9 @@ pytestmark = pytest.mark.browser
 QUESTION = "There are 6 boxes of 7 pens. How many pens are there in all?"
 
 
-def test_teacher_corrects_a_failure_in_words_and_downloads_its_examples(page, installation, provider, tmp_path):
+def test_teacher_corrects_a_failure_in_words_and_downloads_its_examples(
+    page, installation, provider, tmp_path
+):
     page.get_by_role("link", name="Failures").click()
     expect(page.get_by_text("No failures yet")).to_be_visible()
     provider.script(reply(WRONG), "const answer = boxes * each;\n```")
@@ -31,7 +33,9 @@ def test_teacher_corrects_a_failure_in_words_and_downloads_its_examples(page, in
     card = tmp_path / "card.md"
     rows = installation.json("export-training", "--format", "dpo", "--card", card)
     right = reply(f"{GIVEN}// Boxes times pens\nconst answer = boxes * each;")
-    assert [(row["chosen"][0]["content"], row["rejected"][0]["content"]) for row in rows] == [(right, reply(WRONG))]
+    assert [(row["chosen"][0]["content"], row["rejected"][0]["content"]) for row in rows] == [
+        (right, reply(WRONG))
+    ]
     assert "A teacher's edit of a step" in card.read_text()
     page.get_by_role("navigation").get_by_role("link", name="Failures").click()
     page.get_by_role("link", name="Training data").click()

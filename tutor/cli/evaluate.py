@@ -27,7 +27,9 @@ class Judging(StrEnum):
 
 
 def evaluate(
-    file: Annotated[Path, typer.Argument(help='JSON Lines with a "question" and an "answer" or a "formula" on each line.')],
+    file: Annotated[
+        Path, typer.Argument(help='JSON Lines with a "question" and an "answer" or a "formula" on each line.')
+    ],
     limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the first N questions.")] = None,
     skip: Annotated[int, typer.Option(min=0, metavar="N", help="Pass over N questions before those.")] = 0,
     direct: Annotated[

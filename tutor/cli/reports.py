@@ -53,7 +53,12 @@ def show(results: dict[str, list[Outcome]], *, as_json: bool) -> None:
 def write_questions(path: Path, rows: list[Row], results: dict[str, list[Outcome]], *, first: int) -> None:
     """A line for each question under each set-up. `first` is the first row's number in its file."""
     lines: list[dict[str, Cell]] = [
-        {"number": first + index, "question": row.problem.text, "key": row.reference or row.problem.key, "setup": name}
+        {
+            "number": first + index,
+            "question": row.problem.text,
+            "key": row.reference or row.problem.key,
+            "setup": name,
+        }
         | _cells(outcomes[index])
         for index, row in enumerate(rows)
         for name, outcomes in results.items()
@@ -82,7 +87,9 @@ def _cells(outcome: Outcome) -> dict[str, Cell]:
     }
 
 
-def _print_table(reports: dict[str, Report], formulas: dict[str, FormulaReport | None], differences: dict[str, Difference]) -> None:
+def _print_table(
+    reports: dict[str, Report], formulas: dict[str, FormulaReport | None], differences: dict[str, Difference]
+) -> None:
     columns = [
         {
             "Correct": f"{report.correct} of {report.total} ({report.accuracy:.1%})",
@@ -118,7 +125,9 @@ def _details(report: Report) -> dict[str, str]:
 def _formula_details(report: FormulaReport | None) -> dict[str, str]:
     accuracy = report.execution_accuracy if report else None
     return {
-        "Right by execution": f"{accuracy:.1%} of {report.executed}" if report and accuracy is not None else "",
+        "Right by execution": f"{accuracy:.1%} of {report.executed}"
+        if report and accuracy is not None
+        else "",
         "Exact match": f"{report.exact_match:.1%}" if report else "",
         "Mean edit distance": f"{report.edit_distance:.2f} tokens" if report else "",
         "Malformed": f"{report.malformed:.1%}" if report else "",

@@ -24,7 +24,9 @@ SHOP = read_table(
 
 @pytest.mark.slow
 def test_libreoffice_gives_the_same_results(require_program, tmp_path):
-    cases = [(read_table(task["table"]), task["formula"]) for task in TASKS] + [(SHOP, one) for one in FUNCTIONS]
+    cases = [(read_table(task["table"]), task["formula"]) for task in TASKS] + [
+        (SHOP, one) for one in FUNCTIONS
+    ]
     with xlsxwriter.Workbook(file := io.BytesIO(), {"use_future_functions": True}) as book:
         for table, formula in cases:
             sheet = book.add_worksheet()

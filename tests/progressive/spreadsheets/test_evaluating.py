@@ -137,7 +137,7 @@ def test_what_reaches_the_network_or_files_is_refused(formula, provider):
 def test_a_formula_past_a_limit_is_an_error(monkeypatch):
     assert run("=" + "1+" * FORMULA_CHARS).error.kind == "too_long"
     assert run("=" + "+".join(["B2"] * 600)).answer.text == "1800"
-    assert run('=REPT(A2:A5,10000)').error.kind == "output"
+    assert run("=REPT(A2:A5,10000)").error.kind == "output"
     monkeypatch.setattr(evaluating, "FORMULA_SECONDS", 0.001)
     assert run("=SUMPRODUCT(B2:B5*0)+SUM(SEQUENCE(900000))").error.kind in ("time", "memory")
 
@@ -171,7 +171,10 @@ def test_every_function_that_is_described_exists_and_has_whole_words(function):
     assert has_function(function.name)
     for count in filter(function.takes, range(function.name in ("ROW", "COLUMN", "LET"), 7)):
         arguments = ["x", "B2"] * (count // 2) + ["x"] if function.name == "LET" else ["B2"] * count
-        arguments = [name + "x" * index if name == "x" and index < count - 1 else name for index, name in enumerate(arguments)]
+        arguments = [
+            name + "x" * index if name == "x" and index < count - 1 else name
+            for index, name in enumerate(arguments)
+        ]
         (step,) = tasks.evaluate(f"={function.name}({','.join(arguments)})", Table()).execution.steps
         assert not set(step.words) & set("{}<>")
 
@@ -202,7 +205,10 @@ def test_with_no_table_there_is_nothing_to_depend_on():
 
 PIECES = st.sampled_from(
     [*'()+-*/^&%=<:,;"{} $', "1", "2,5", "B2", "A1:C3", "B:B", "D2", '"a"', "x", "#N/A", "TRUE"]
-    + [f"{name}(" for name in ("SUM", "IF", "INDEX", "LET", "LAMBDA", "MAX", "OFFSET", "LARGE", "DATE", "COUNTIF")]
+    + [
+        f"{name}("
+        for name in ("SUM", "IF", "INDEX", "LET", "LAMBDA", "MAX", "OFFSET", "LARGE", "DATE", "COUNTIF")
+    ]
 )
 
 

@@ -42,11 +42,18 @@ def told(provider):
 
 def test_errors_and_rejections_go_back_and_are_scored_like_any_other(solve, provider):
     state = solve("=BIGGEST(B2:B4)", "=B4", "```excel\n=max(b2:b4)\n```", reference="=LARGE(B2:B4,1)")
-    assert (state.status, state.standing.program, state.standing.answer.text) == ("solved", "=MAX(B2:B4)", "75")
+    assert (state.status, state.standing.program, state.standing.answer.text) == (
+        "solved",
+        "=MAX(B2:B4)",
+        "75",
+    )
     assert (state.r, state.h, score.prog(state)) == (2, 2, pytest.approx(math.exp(-2)))
     assert [failure_kind(round) for round in failed_rounds(state)] == ["runtime", "rejected"]
     first, second, third = told(provider)
-    assert first == f"Row|A|B\n1|Pupil|Mark\n2|Amir|62\n3|Bea|48\n4|Cleo|75\nPupil is A2:A4, Mark is B2:B4\n{QUESTION}"
+    assert (
+        first
+        == f"Row|A|B\n1|Pupil|Mark\n2|Amir|62\n3|Bea|48\n4|Cleo|75\nPupil is A2:A4, Mark is B2:B4\n{QUESTION}"
+    )
     assert "no function BIGGEST" in second
     assert "any values in the table" in third
     assert "LARGE" not in json.dumps(provider.requests)
@@ -71,7 +78,10 @@ def test_under_trace_the_model_sees_each_part_and_may_revise(solve, provider):
         feedback=FeedbackMode.TRACE,
     )
     assert "Find the largest of Mark (B2:B4) = 75" in told(provider)[1]
-    assert [(round.program, round.revised) for round in state.rounds] == [("=MAX(B2:B4)-B3", True), ("=MAX(B2:B4)", False)]
+    assert [(round.program, round.revised) for round in state.rounds] == [
+        ("=MAX(B2:B4)-B3", True),
+        ("=MAX(B2:B4)", False),
+    ]
 
 
 class Reader:
@@ -99,7 +109,10 @@ def test_the_rankers_choose_among_formulas(ranker, chosen):
 def test_a_direct_answer_is_held_to_the_references_result(provider, backend):
     provider.script("The answer is 75.", "The answer is 62.")
     method = Method("direct", Rules(), direct=True)
-    assert [measure(Row(problem("=MAX(B2:B4)")), method, backend, Listener()).correct for _ in "12"] == [True, False]
+    assert [measure(Row(problem("=MAX(B2:B4)")), method, backend, Listener()).correct for _ in "12"] == [
+        True,
+        False,
+    ]
     assert "4|Cleo|75" in told(provider)[0]
 
 

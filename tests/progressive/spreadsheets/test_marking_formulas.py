@@ -7,7 +7,9 @@ from progressive.marking import MarkingSettings
 from progressive.spreadsheets import Spreadsheet, check_reference, mark_formula, read_table
 from progressive.spreadsheets.verdicts import ONLY_FITS, WRONG_FORMULA
 
-TASKS = [json.loads(line) for line in (Path(__file__).parents[2] / "cases/formulas.jsonl").read_text().splitlines()]
+TASKS = [
+    json.loads(line) for line in (Path(__file__).parents[2] / "cases/formulas.jsonl").read_text().splitlines()
+]
 MARKS = "Pupil,Mark/Amir,62/Bea,48/Cleo,75/Dev,55"
 ORDER = "Item,Qty,Price,Cost/Pen,12,0.80,9.60/Pad,5,2.25,11.25/Glue,3,1.40,4.20"
 
@@ -32,14 +34,22 @@ def test_another_right_formula_passes_and_one_that_only_fits_does_not(task):
         (MARKS, "=B4", '=VLOOKUP("Cleo",A2:B5,2,FALSE)'),
         (MARKS, "=AVERAGE(B2:B5)", "=SUM(B:B)/4"),
         (MARKS, "=RANK(B2,B2:B5)", '=COUNTIF(B2:B5,">"&B2)+1'),
-        (MARKS, '=FILTER(A2:A5,B2:B5>50)', '=TRANSPOSE(FILTER(A2:A5,B2:B5>=51))'),
+        (MARKS, "=FILTER(A2:A5,B2:B5>50)", "=TRANSPOSE(FILTER(A2:A5,B2:B5>=51))"),
         ("Year,Sales/2021,8/2022,5/2023,9", "=B3", "=VLOOKUP(2022,A2:B4,2,0)"),
         ("Net,VAT/40,20%", "=A2*0.2", "=A2*B2"),
         ("Net,VAT/40.15,10%", "=ROUND(A2*(1+B2),2)", "=ROUND(A2+A2*B2,2)"),
         ("In,Out/9:15,16:45", "=(B2-A2)*24", "=MOD(B2-A2,1)*24"),
-        ("Code,Qty,,Code,Price/1,2,,1,5/3,4,,2,7/1,6,,3,9/2,1", "=SUMPRODUCT(SUMIF(A2:A5,D2:D4,B2:B5),E2:E4)", "=SUMPRODUCT(B2:B5,SUMIF(D2:D4,A2:A5,E2:E4))"),
+        (
+            "Code,Qty,,Code,Price/1,2,,1,5/3,4,,2,7/1,6,,3,9/2,1",
+            "=SUMPRODUCT(SUMIF(A2:A5,D2:D4,B2:B5),E2:E4)",
+            "=SUMPRODUCT(B2:B5,SUMIF(D2:D4,A2:A5,E2:E4))",
+        ),
         ("Name,Mark,,Find/Amir,62,,Bea/Bea,48/Cleo,75", "=SUMIF(A2:A4,D2,B2:B4)", "=VLOOKUP(D2,A2:B4,2,0)"),
-        ("Size/4/6/4/7/5/4", "=MODE(A2:A7)", "=INDEX(A2:A7,MATCH(MAX(COUNTIF(A2:A7,A2:A7)),COUNTIF(A2:A7,A2:A7),0))"),
+        (
+            "Size/4/6/4/7/5/4",
+            "=MODE(A2:A7)",
+            "=INDEX(A2:A7,MATCH(MAX(COUNTIF(A2:A7,A2:A7)),COUNTIF(A2:A7,A2:A7),0))",
+        ),
         ("Pupils,137/Seats,52", "=ROUNDUP(B1/B2,0)", "=CEILING(B1,B2)/B2"),
         ("Born/2010-05-06", "=TODAY()-A2", "=INT(NOW())-A2"),
         ("", "=PMT(5%/12,360,-200000)", "=200000*(0.05/12)/(1-(1+0.05/12)^-360)"),
@@ -86,7 +96,10 @@ def test_the_settings_round_unless_rounding_is_the_task():
     assert mark_formula("=ROUND(B2/7,1)", sheet(MARKS, "=B2/7")) == WRONG_FORMULA
     assert mark_formula("=ROUND(B2/7,1)", sheet(MARKS, "=B2/7"), settings).verdict == "correct"
     assert mark_formula("=B2/7", sheet(MARKS, "=ROUND(B2/7,1)"), settings) == WRONG_FORMULA
-    assert mark_formula("=B2*3.14", sheet(MARKS, "=B2*PI()"), MarkingSettings(tolerance="1%")).verdict == "correct"
+    assert (
+        mark_formula("=B2*3.14", sheet(MARKS, "=B2*PI()"), MarkingSettings(tolerance="1%")).verdict
+        == "correct"
+    )
 
 
 @pytest.mark.parametrize(

@@ -104,7 +104,9 @@ def test_a_workbook_keeps_its_places_kinds_and_formats():
     book.active.sheet_state = "hidden"
     book.active["A1"] = "not this sheet"
     sheet = book.create_sheet()
-    for column, value in enumerate([0.075, 4.5, date(2024, 3, 1), datetime(2024, 3, 1, 9, 30), time(9, 30), True, "12"], 2):
+    for column, value in enumerate(
+        [0.075, 4.5, date(2024, 3, 1), datetime(2024, 3, 1, 9, 30), time(9, 30), True, "12"], 2
+    ):
         sheet.cell(2, column, value)
     sheet["B2"].number_format, sheet["C2"].number_format = "0%", '"£"0.00'
     book.save(file := io.BytesIO())
@@ -123,7 +125,9 @@ def test_a_workbooks_formula_gives_its_saved_value_and_is_refused_without_one():
         read_table_file(workbook())
 
 
-CELLS = st.sampled_from(["", "Pen", "a, b", "a;b", 'say "hi"', "1.5", "-1200", "20%", "2024-03-01", "'12", "TRUE"])
+CELLS = st.sampled_from(
+    ["", "Pen", "a, b", "a;b", 'say "hi"', "1.5", "-1200", "20%", "2024-03-01", "'12", "TRUE"]
+)
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)

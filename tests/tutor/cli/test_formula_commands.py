@@ -26,7 +26,9 @@ def test_evaluate_only_evaluates(installation, provider, table, tmp_path):
     assert done == [{"value": "16", "error": None}]
     (failed,) = installation.json("formula", "--evaluate", "=B2/C2", "--table", table, status=1)
     assert (failed["value"], failed["error"][:7]) == (None, "#DIV/0!")
-    words = installation.run("formula", "--evaluate", "=B4", "--table", table, "--expect", "=MAX(B2:B4)").stdout
+    words = installation.run(
+        "formula", "--evaluate", "=B4", "--table", table, "--expect", "=MAX(B2:B4)"
+    ).stdout
     assert "=B4 gives 75\nThe result is right for this table, but" in words
     assert provider.requests == []
 
@@ -34,7 +36,12 @@ def test_evaluate_only_evaluates(installation, provider, table, tmp_path):
 def test_formula_solves_and_stores_its_run(installation, provider, table):
     provider.script("=B4", "=LARGE(B2:B4,1)")
     (result,) = installation.json("formula", "The top mark?", "--table", table, "--expect", "=max(b2:b4)")
-    assert [result[name] for name in ("status", "answer", "program", "h")] == ["solved", "75", "=LARGE(B2:B4,1)", 2]
+    assert [result[name] for name in ("status", "answer", "program", "h")] == [
+        "solved",
+        "75",
+        "=LARGE(B2:B4,1)",
+        2,
+    ]
     assert [row["program"] for row in installation.json("export-training", "--format", "failures")] == ["=B4"]
 
 
@@ -52,7 +59,9 @@ def test_bad_input_gets_one_line(installation, arguments, words):
     assert words in done.stderr
 
 
-def test_evaluate_reports_how_formulas_are_written_and_what_they_give(installation, provider, table, tmp_path):
+def test_evaluate_reports_how_formulas_are_written_and_what_they_give(
+    installation, provider, table, tmp_path
+):
     rows = [
         {"question": "Total?", "formula": "=SUM(B2:B4)", "table": ROWS},
         {"question": "Top?", "formula": "=MAX(B2:B4)", "table": CSV, "candidates": ["=LARGE(B2:B4,1)"]},

@@ -11,7 +11,9 @@ def clean(db):
     return Redactor().clean
 
 
-@pytest.mark.parametrize("text", ["Zofia Okoro has 3.", "OKORO, Zofia: 3", "Zofia | Okoro | 3", "jose nunez: 3"])
+@pytest.mark.parametrize(
+    "text", ["Zofia Okoro has 3.", "OKORO, Zofia: 3", "Zofia | Okoro | 3", "jose nunez: 3"]
+)
 def test_whole_name_goes_and_the_layout_stays(clean, text):
     cleaned = clean(text)
     assert not any(word in cleaned.lower() for word in ("zofia", "okoro", "jose", "nunez"))
