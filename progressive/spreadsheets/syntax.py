@@ -114,7 +114,7 @@ class _Parser:
         self._nesting = 0
 
     def formula(self) -> Node:
-        if self._next.type is Type.END:
+        if self._tokens[0].type is Type.END:
             raise BadFormula("The formula is empty. Write one such as =SUM(B2:B6).", 0)
         node = self._expression(0)
         if self._next.type is not Type.END:

@@ -114,8 +114,9 @@ class Table:
         ]
         # A lone column has no tabs to show that the commas in it part nothing.
         is_open = self.width == 1 and any(re.search("[,;|]|  |^sep=", row[0]) for row in rows)
-        quoting = csv.QUOTE_ALL if is_open else csv.QUOTE_MINIMAL
-        csv.writer(text, delimiter="\t", lineterminator="\n", quoting=quoting).writerows(rows)
+        csv.writer(
+            text, delimiter="\t", lineterminator="\n", quoting=csv.QUOTE_ALL if is_open else csv.QUOTE_MINIMAL
+        ).writerows(rows)
         return text.getvalue().removesuffix("\n")
 
 

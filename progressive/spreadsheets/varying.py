@@ -139,10 +139,10 @@ class _Copier:
         if self._keeps_order and numbers in (sorted(numbers), sorted(numbers, reverse=True)):
             # The lowest band still starts where it did, so that no value falls below it.
             lowest = min(numbers)
-            new = [lowest, *sorted((one for one in new if _number(one) > lowest), key=_number)]
-            if len(new) < len(old):
+            bands = sorted([lowest, *(one for one in map(_number, new) if one > lowest)])[: len(old)]
+            if len(bands) < len(old):
                 return old
-            return new[: len(old)] if numbers[0] == lowest else new[: len(old)][::-1]
+            return list(bands if numbers[0] == lowest else reversed(bands))
         gaps = len(cells) - len(filled)
         new += [None if index == 0 or self._random.random() < 0.5 else new[0] for index in range(gaps)]
         if gaps and len(new) > 3 and self._random.random() < 0.3:

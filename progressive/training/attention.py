@@ -52,7 +52,7 @@ def _attend(
     **unused: object,
 ) -> tuple[Tensor, None]:
     """Each tensor is 1 by heads by slots by a head's size."""
-    parts, queries = [], query.split([branch.new for branch in tree_branches], dim=2)
+    parts, queries = [], query.split_with_sizes([branch.new for branch in tree_branches], dim=2)
     for branch, asking in zip(tree_branches, queries, strict=True):
         length = len(branch.path)
         shared = length - branch.new

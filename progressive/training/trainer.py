@@ -79,7 +79,11 @@ def train_here(order: Order, tell: Tell) -> Trained:
         examples=len(examples),
         too_long=len(order.examples) - len(examples),
         at_once=at_once,
-        **asdict(record) | {"losses": tuple(record.losses)},
+        losses=tuple(record.losses),
+        seconds=record.seconds,
+        tokens=record.tokens,
+        example_tokens=record.example_tokens,
+        peak_memory=record.peak_memory,
     )
 
 

@@ -58,8 +58,8 @@ def write_questions(path: Path, rows: list[Row], results: dict[str, list[Outcome
             "question": row.problem.text,
             "key": row.reference or row.problem.key,
             "setup": name,
+            **_cells(outcomes[index]),
         }
-        | _cells(outcomes[index])
         for index, row in enumerate(rows)
         for name, outcomes in results.items()
     ]

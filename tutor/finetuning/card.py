@@ -43,7 +43,7 @@ class Card:
 
 
 def card_of(split: Split, user: User | None = None) -> Card:
-    splits = [Split.TRAIN, Split.HELD_OUT] if split is Split.ALL else [split]
+    splits: list[Split] = [Split.TRAIN, Split.HELD_OUT] if split is Split.ALL else [split]
     identity_of, clean = identities(failed_questions(user)), Redactor().clean
     counts: dict[str, dict[str, Counter[Split]]] = defaultdict(lambda: defaultdict(Counter))
     sizes: dict[str, Counter[Split]] = {name: Counter() for name in ("failures", *map(str, Shape))}

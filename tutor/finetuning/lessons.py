@@ -79,7 +79,7 @@ class ApprovedExamples:
     @cached_property
     def _by_first_line(self) -> dict[str, list[Solved]]:
         targets, identity_of = Targets(self._questions), identities(self._questions)
-        found = defaultdict(list)
+        found: dict[str, list[Solved]] = defaultdict(list)
         for pk, text in self._questions.values_list("pk", "text"):
             if pk in identity_of and Split.TRAIN.holds(identity_of[pk]):
                 programs = (target.program for target in targets.of(pk) if target.approved)

@@ -117,7 +117,7 @@ def next_to_correct(user: User, after: Entry) -> Entry | None:
         each for each in entries(user) if each.standing is Standing.OPEN and each.repeats != after.repeats
     ]
     newest = sorted({each.repeats: each for each in waiting}.values(), key=lambda each: each.id)
-    return ([each for each in newest if each.id < after.id] or newest or [None])[-1]
+    return ([each for each in newest if each.id < after.id] or newest)[-1] if newest else None
 
 
 def as_round(user: User, target: Target) -> loop.Round:

@@ -119,7 +119,7 @@ class Targets:
         ).exclude(program="")
         rows = current.order_by("pk").values_list("question", "program", "approved", "answer", "model")
         for question, program, approved, answer, model in rows:
-            if (question, program, approved) not in withdrawn:
+            if answer and (question, program, approved) not in withdrawn:
                 first = self.first_of(question)
                 origin = self._origins.get((first, program), Origin.SOLUTION)
                 target = Target(program, answer["text"], True, approved, origin, model, question)

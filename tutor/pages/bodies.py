@@ -20,7 +20,7 @@ View = Callable[[HttpRequest], HttpResponse]
 _TOO_LARGE = "progtutor.too_large"
 
 
-def limit_bodies(application: Application) -> Application:
+def limit_bodies(application: Callable[..., Awaitable[None]]) -> Application:
     """Past the limit the body ends early, and the request is marked for `refuse_too_large`."""
 
     async def limited(scope: dict[str, Any], receive: Receive, send: Send) -> None:

@@ -104,7 +104,7 @@ class QuestionForm(CheckFields, TableFields):
         data: QueryDict | None,
         notebooks: QuerySet[Notebook],
         initial: dict[str, Any],
-        files: "MultiValueDict[str, UploadedFile] | None" = None,
+        files: "MultiValueDict[str, UploadedFile[bytes]] | None" = None,
     ) -> None:
         super().__init__(data, files, initial=initial)
         notebook = self.fields["notebook"]

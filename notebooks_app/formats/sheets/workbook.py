@@ -23,7 +23,7 @@ _LINE_POINTS, _TALLEST = 15, 400
 # From here on the general format would show a whole number with an exponent.
 _LONG = 10**11, 10**15
 _MARKUP = re.compile(r"\\[()]|\*\*(?=[^\W\d])|(?<=[^\W\d])\*\*|\\(?=[$*_\[\]<`])")
-_STYLES = {
+_STYLES: dict[str, dict[str, object]] = {
     "text": {"num_format": "@", "text_wrap": True, "valign": "top"},
     "heading": {"bold": True, "bottom": 1, "bg_color": "#EEF1F5"},
     "note": {"num_format": "@", "text_wrap": True, "valign": "top", "font_color": "#585F75"},

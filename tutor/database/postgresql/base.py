@@ -46,7 +46,7 @@ class DatabaseOperations(operations.DatabaseOperations):
     def adapt_integerfield_value(self, value: Any, internal_type: Any) -> Any:
         return value
 
-    def adapt_json_value(self, value: Any, encoder: type[json.JSONEncoder] | None) -> Jsonb:
+    def adapt_json_value(self, value: Any, encoder: type[json.JSONEncoder] | None) -> Any:
         def dumps(value: Any) -> str:
             text = _UNSTORABLE.sub("\ufffd", json.dumps(value, cls=encoder, ensure_ascii=False))
             return _ESCAPED_NUL.sub(lambda found: found[1] or "\ufffd", text)
