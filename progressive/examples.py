@@ -13,6 +13,10 @@ LEAST_SIMILARITY = 0.4
 _LONGEST_CHARS = 2_000
 # A number, a word in Latin, Greek or Cyrillic letters, or else one character, as Chinese needs.
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[a-zà-öø-ԯ]+|[^\s.,?!:;'\"]")
+_NUMBER_OR_MARKS = re.compile(
+    r"^(?:q(?:uestion)? ?\d+[a-z]?[.):]?|\d+[a-z]?[.)]|\(?[a-z]\)|\(\d+\))\s"
+    r"|[(\[]\d+ (?:mark|point)s?[)\]]|\[\d+\]$"
+)
 
 
 @dataclass(frozen=True)
@@ -42,8 +46,12 @@ def most_similar(
 
 
 def same_question(first: str, second: str) -> bool:
-    """Apart from case, spacing and punctuation."""
-    return _TOKEN.findall(first.casefold()) == _TOKEN.findall(second.casefold())
+    """Apart from case, spacing, punctuation, and its number and its marks on a sheet."""
+    return _wording(first) == _wording(second)
+
+
+def _wording(text: str) -> list[str]:
+    return _TOKEN.findall(_NUMBER_OR_MARKS.sub(" ", text.strip().casefold()))
 
 
 def _terms(text: str) -> set[object]:

@@ -177,14 +177,14 @@ class _Copier:
         if cells[0].kind is Kind.TIME and max(old) < 1:
             high = min(high, 1 - unit)
         # What the formula looks for stays there, and its boundaries are tried from both sides.
-        new = dict.fromkeys(mark for mark in self._numbers if mark in distinct)
+        chosen = dict.fromkeys(mark for mark in self._numbers if mark in distinct)
         for mark in self._numbers:
             if low <= mark <= high and self._random.random() < 0.6:
-                new[_on_grid(mark + unit * self._random.choice([-1, 0, 0, 1]), unit, low)] = None
+                chosen[_on_grid(mark + unit * self._random.choice([-1, 0, 0, 1]), unit, low)] = None
         for _ in range(20 * len(distinct)):
-            if len(new) < len(distinct):
-                new[_on_grid(self._random.uniform(low, high), unit, low)] = None
-        values: list[Scalar] = [*(new | dict.fromkeys(old))][: len(distinct)]
+            if len(chosen) < len(distinct):
+                chosen[_on_grid(self._random.uniform(low, high), unit, low)] = None
+        values: list[Scalar] = [*(chosen | dict.fromkeys(old))][: len(distinct)]
         # Repeats all go to one value, so that there is one mode.
         return values + [self._random.choice(values)] * (len(old) - len(values))
 

@@ -133,6 +133,13 @@ def test_examples_follow_the_cached_opening_and_are_never_the_questions_own(solv
     assert sent == [*opening, other.question, fence(other.program), "What is 6 times 7?"]
 
 
+@pytest.mark.parametrize("copy", ["3. {} [2 marks]", "Q12 {} (1 mark)", "(b) {} [3]", "Question 4: {}"])
+def test_a_questions_number_and_marks_do_not_make_it_another_question(copy):
+    question = "A baker has 12 trays of 8 buns. How many buns are there?"
+    other = Solved(copy.format(question.replace("12", "13")), "1")
+    assert most_similar(question, [Solved(copy.format(question), "1"), other]) == (other,)
+
+
 def test_most_similar_gives_close_questions_with_the_closest_last():
     question = "A baker has 12 trays of 8 buns. How many buns are there?"
     texts = [
