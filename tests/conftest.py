@@ -1,5 +1,6 @@
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +14,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--postgresql", action="store_true", help="Run only the tests that use the database, on PostgreSQL."
     )
+    parser.addoption("--screenshots", type=Path, metavar="DIR", help="Keep a picture of each audited page.")
 
 
 def pytest_configure(config):
@@ -23,7 +25,9 @@ def pytest_collection_modifyitems(config, items):
     on_postgresql = config.getoption("--postgresql")
 
     def wanted(item):
-        return _uses_the_database(item) if on_postgresql else not item.get_closest_marker("school")
+        if on_postgresql:
+            return _uses_the_database(item) and not item.get_closest_marker("browser")
+        return not item.get_closest_marker("school")
 
     config.hook.pytest_deselected(items=[item for item in items if not wanted(item)])
     items[:] = filter(wanted, items)

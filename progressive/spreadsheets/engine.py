@@ -2,7 +2,7 @@
 
 The engine differs from a spreadsheet in two ways that give wrong results with no error, and both are made up
 for here. It keeps the noise beyond 15 digits, so that 0.1+0.2 is not 0.3. And where a function of one value
-is given a range, as in LEN(A2:A6), it takes the first cell and not each in turn.
+is given a range, as in LEN(A2:A6) or ROW(A2:A6), it takes the first cell and not each in turn.
 """
 
 from dataclasses import replace
@@ -98,6 +98,9 @@ class Sheet:
     def _call(self, node: Node, codes: list[str]) -> str:
         if node.name == "INDIRECT" and codes:
             codes[0] = f'"{_TABLE}!"&{codes[0]}'
+        if node.name in ("ROW", "COLUMN") and codes and _may_be_list(node.children[0]):
+            shape = f"ROWS({codes[0]}),1" if node.name == "ROW" else f"1,COLUMNS({codes[0]})"
+            return f"SEQUENCE({shape},MIN({node.name}({codes[0]})))"
         lists = {
             index: place
             for index, child in enumerate(node.children)

@@ -1,10 +1,37 @@
 """Things that people do on the way to what a test is about."""
 
-from playwright.sync_api import expect
+from contextlib import closing, contextmanager
+
+from playwright.sync_api import expect, sync_playwright
 
 from tests.server import PASSWORD
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@contextmanager
+def chromium(require_program):
+    """While it is open, Django refuses to touch the database."""
+    program = require_program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    with (
+        sync_playwright() as playwright,
+        closing(playwright.chromium.launch(executable_path=program, args=_QUIET)) as browser,
+    ):
+        yield browser
+
+
+def listen_for_errors(context, *, console=False):
+    """A list that fills with script errors and blocked content, and with `console` any error or warning."""
+    errors = []
+
+    def on_message(message):
+        if "Content Security Policy" in message.text or (console and message.type in {"error", "warning"}):
+            errors.append(f"{message.text} at {message.location['url']}")
+
+    context.on("weberror", lambda error: errors.append(str(error.error)))
+    context.on("console", on_message)
+    return errors
 
 
 def button(where, name):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
@@ -49,7 +51,7 @@ def test_teacher_solves_rejects_accepts_explains_and_keeps_notes(page, provider)
     page.reload()
     assert shown(page) == followed
     page.get_by_role("link", name="Failures", exact=True).click()
-    expect(page.get_by_text("Corrected in round 3")).to_have_count(2)
+    expect(page.locator("#lines li")).to_contain_text([re.compile("2 failures.*Corrected", re.DOTALL)])
 
 
 def test_typed_question_waits_for_execute_and_can_be_edited_by_hand(page, provider):

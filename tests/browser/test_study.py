@@ -7,13 +7,12 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import button
+from tests.browser.pages import PHONE, button
 from tests.provider import Provider, Refuse, Stream
 from tests.server import PASSWORD, Installation, fence
 from tests.study import CRATES, HINTS, KEY, words_of
 
 pytestmark = pytest.mark.browser
-PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
 STUDENTS = ("amara", "bruno", "chen", "dalia", "emeka")
 
 
@@ -43,14 +42,8 @@ def school(tmp_path_factory, model):
 
 
 @pytest.fixture
-def phone(browser):
-    context = browser.new_context(**PHONE)
-    errors = []
-    context.on("weberror", lambda error: errors.append(str(error.error)))
-    context.on("console", lambda m: "Content Security Policy" in m.text and errors.append(m.text))
-    yield context.new_page()
-    context.close()
-    assert errors == []
+def phone(device):
+    return device(PHONE)
 
 
 def sign_in(page, school, username):

@@ -12,7 +12,7 @@ from django.test import Client
 from django.urls import reverse
 
 from tests.school import browser_of
-from tests.tutor.test_access import item, paths, people, question
+from tests.tutor.whole_site import item, paths, people, question
 from tutor.exporting.files import SUFFIXES
 
 PROBE = (
@@ -36,7 +36,8 @@ def probed(name, value):
         return {key: probed(key, each) for key, each in value.items()}
     if isinstance(value, list):
         return [probed(name, each) for each in value]
-    return PROBE + value if isinstance(value, str) and name in WORDS else value
+    # Only a part has a stem.
+    return PROBE + value if isinstance(value, str) and name in WORDS and (value or name != "stem") else value
 
 
 def put_probe_everywhere():

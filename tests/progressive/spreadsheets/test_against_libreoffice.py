@@ -42,7 +42,7 @@ def test_libreoffice_gives_the_same_results(require_program, tmp_path):
         for (_, formula), execution, sheet in zip(cases, ours, theirs.worksheets, strict=True)
         if not (execution.answer and same(execution.answer.text, sheet["J20"].value))
     ]
-    assert differences == []
+    assert not differences, "\n".join(map(str, differences))
 
 
 def same(text, value):

@@ -15,7 +15,7 @@ from notebooks_app.actions.notebooks import add_notebook
 from notebooks_app.models import Notebook
 from notebooks_app.refusal import Refusal
 from tests.server import Installation
-from tests.tutor.test_access import item, paths, people, question
+from tests.tutor.whole_site import item, paths, people, question
 from tutor.accounts.models import User
 from tutor.backups import restoring, saving
 from tutor.jobs.actions import report_worker

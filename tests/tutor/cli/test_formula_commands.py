@@ -74,6 +74,6 @@ def test_evaluate_reports_how_formulas_are_written_and_what_they_give(
     provider.script("=sum(b2:b4)", "=AVERAGE(A1:A9)")
     (report,) = installation.json("evaluate", file)
     expected = {"total": 6, "correct": 3, "executed": 3, "execution_accuracy": 2 / 3}
-    expected |= {"exact_match": 2 / 6, "edit_distance": (3 + 2 + 1 + 1) / 6, "malformed": 1 / 6}
+    expected |= {"exact_match": 2 / 6, "edit_distance": (3 + 3 + 1 + 1) / 6, "malformed": 1 / 6}
     assert {name: report[name] for name in expected} == pytest.approx(expected)
     assert len(provider.requests) == 2

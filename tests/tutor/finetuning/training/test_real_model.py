@@ -40,7 +40,7 @@ def test_the_loss_falls_and_the_activated_adapter_changes_the_output(
         question = add_question(notebook, Draft(TAUGHT % (48, 6)))
         press(f"/questions/{question.pk}/solve/")
         run = question.runs.get()
-        return run.adapter, run.state.rounds[0].reply
+        return run.adapter, run.state.rounds[0].reply.text
 
     before = first_reply()
     press("/training/", 302, form="start", epochs=8, rate="0.002")
