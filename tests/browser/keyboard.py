@@ -14,7 +14,8 @@ class Keyboard:
         expect(target).to_be_attached()
         for _ in range(_MOST_TABS):
             if target.evaluate(_IS_FOCUSED):
-                expect(target).to_be_in_viewport()
+                # A field that is hidden inside its label shows its focus on the label.
+                expect(target.locator("xpath=ancestor::label").or_(target).first).to_be_in_viewport()
                 return
             self.page.keyboard.press("Tab")
         raise AssertionError(f"Tab never reaches {target}.")

@@ -147,7 +147,8 @@ def get_stuck(keys, audit, provider):
     audit(keys.page, "journey-hint")
     provider.script("Each crate holds the same number of pears. What could you do with equal groups?")
     keys.press("Chat")
-    keys.fill("Message", "Why is it not 19?\n")
+    keys.fill("Message", "Why is it not 19?")
+    keys.press("Send")
     expect(keys.page.locator(".reply")).to_contain_text("equal groups")
     audit(keys.page, "journey-chat")
     keys.press("Question")
@@ -217,6 +218,6 @@ def test_the_three_journeys(installation, device, provider, audit, tmp_path, req
 
     correct_a_key(teacher, audit)
     rows = export_failures(teacher)
-    assert {BETTER_STEP in row["messages"][-1]["content"] for row in rows} == {True}
+    assert {"first * second" in row["messages"][-1]["content"] for row in rows} == {True}
     train(teacher, audit, make_model("llama", max_position_embeddings=4096))
     assert "Traceback" not in installation.log.read_text()
