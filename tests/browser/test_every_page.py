@@ -69,7 +69,7 @@ def test_pages_with_something_to_show(walk, paths, people):
 
 def test_pages_with_nothing_to_show(walk, teacher, colleague):
     addresses = {name: reverse(name) for name, keys in routes() if not keys}
-    addresses["join"] = reverse("join", args=[invite_teacher(teacher, "Someone")])
+    addresses["join"] = invite_teacher(teacher, "Someone")
     seen = walk("empty", addresses, [None, teacher, enrol(add_class(colleague, "Chess"), "Cy Lee")])
     assert seen >= {"sign-in", "join", "workspace", "classes", "scores", "failures", "trainings", "study"}
 

@@ -199,6 +199,7 @@ def train(keys, audit, model):
 
 def test_the_three_journeys(installation, device, provider, audit, tmp_path, require_program, make_model):  # noqa: F811
     provider.default = reply
+    installation.environment["XDG_CACHE_HOME"] = str(tmp_path / "cache")
     teacher = Keyboard(device({"viewport": {"width": 1440, "height": 900}}, console=True))
     student = Keyboard(device(PHONE, console=True))
 
