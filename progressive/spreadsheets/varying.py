@@ -11,7 +11,7 @@ import string
 from collections import defaultdict
 from collections.abc import Iterator, Set
 from decimal import Decimal
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from progressive.spreadsheets.addresses import Place
 from progressive.spreadsheets.functions import finds_nearest
@@ -184,7 +184,7 @@ class _Copier:
         for _ in range(20 * len(distinct)):
             if len(chosen) < len(distinct):
                 chosen[_on_grid(self._random.uniform(low, high), unit, low)] = None
-        values: list[Scalar] = [*(chosen | dict.fromkeys(old))][: len(distinct)]
+        values: list[Scalar] = list(islice(chosen | dict.fromkeys(old), len(distinct)))
         # Repeats all go to one value, so that there is one mode.
         return values + [self._random.choice(values)] * (len(old) - len(values))
 
