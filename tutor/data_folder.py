@@ -21,8 +21,7 @@ def location() -> Path:
 
 def setup_lock(folder: Path) -> FileLock:
     """Held while the folder is set up, since two commands may start at once."""
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return FileLock(folder / _SETUP_LOCK)
+    return FileLock(_made(folder) / _SETUP_LOCK)
 
 
 def secret_key(folder: Path) -> str:
@@ -42,7 +41,8 @@ def adapter(name: str) -> Path:
 def hold(folder: Path, *, alone: bool = False) -> bool:
     """Mark the folder as in use until this process ends. False if another's use of it rules that out."""
     # SQLite's locks can be shared, on every system, and they go with a process that is killed.
-    lock = sqlite3.connect(folder / _USE_LOCK, timeout=1, isolation_level=None, check_same_thread=False)
+    path = _made(folder) / _USE_LOCK
+    lock = sqlite3.connect(path, timeout=1, isolation_level=None, check_same_thread=False)
     try:
         lock.execute("BEGIN EXCLUSIVE" if alone else "BEGIN")
         lock.execute("SELECT count(*) FROM sqlite_master").fetchall()
@@ -64,7 +64,11 @@ def is_machinery(name: str) -> bool:
 
 
 def backups() -> Path:
-    (folder := location() / _BACKUPS).mkdir(mode=0o700, exist_ok=True)
+    return _made(location() / _BACKUPS)
+
+
+def _made(folder: Path) -> Path:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
 
 

@@ -150,6 +150,12 @@ def test_bad_input_gets_a_one_line_error(installation, file, arguments, words):
     assert words in done.stderr
 
 
+def test_data_folder_is_made_when_the_secret_key_comes_from_a_variable(installation):
+    installation.environment["PROGTUTOR_SECRET_KEY"] = "0123456789abcdef" * 4
+    done = installation.run("adapters")
+    assert done.returncode == 0, done.stderr
+
+
 def test_unusable_data_folder_gets_a_one_line_error(installation):
     (installation.folder / "data").write_text("a file, not a folder")
     assert installation.run("solve", QUESTION).stderr.startswith("Error: Cannot use the data folder")
