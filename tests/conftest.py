@@ -26,7 +26,8 @@ def pytest_collection_modifyitems(config, items):
 
     def wanted(item):
         if on_postgresql:
-            return _uses_the_database(item) and not item.get_closest_marker("browser")
+            too_long_to_repeat = item.get_closest_marker("browser") or item.get_closest_marker("model")
+            return item.get_closest_marker("school") or (_uses_the_database(item) and not too_long_to_repeat)
         return not item.get_closest_marker("school")
 
     config.hook.pytest_deselected(items=[item for item in items if not wanted(item)])

@@ -11,7 +11,8 @@ Table = type[models.Model]
 
 def multiply(times: int, *roots: Table) -> None:
     """Copy every row of the roots, and all that belongs to them. A copy refers to the other copies."""
-    tables = _with_dependants(roots)
+    # An upload is the one thing whose key is not a number, and no page lists uploads.
+    tables = [table for table in _with_dependants(roots) if not isinstance(table._meta.pk, models.UUIDField)]
     strides = {table: table._base_manager.aggregate(last=models.Max("pk"))["last"] or 0 for table in tables}
     with connection.constraint_checks_disabled(), transaction.atomic(), connection.cursor() as cursor:
         if connection.vendor == "postgresql":

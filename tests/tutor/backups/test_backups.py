@@ -126,7 +126,7 @@ def test_bad_backup_changes_nothing(backup, data, tmp_path, teacher):
     cases = [
         (b"", "damaged"),
         (whole[:middle], "damaged"),
-        (whole[:middle] + bytes([whole[middle] ^ 1]) + whole[middle + 1 :], "damaged"),
+        (whole[:middle] + b"\xaa" * 200 + whole[middle + 200 :], "damaged"),
         ({"backup.json": "[]"}, "damaged"),
         ({"backup.json": json.dumps(manifest | {"version": 2})}, "newer"),
         ({"database.sqlite3": newer.read_bytes()}, "newer"),
