@@ -14,6 +14,16 @@ _TOKEN = re.compile(
     re.IGNORECASE,
 )
 _AS_TYPED = str.maketrans({"×": "*", "÷": "/", "−": "-", "“": '"', "”": '"', "`": " ", "\\": None})
+_AS_WRITTEN = (
+    (r"\*\*+|\\[][()]|\\(?:left|right)\b", " "),
+    (r"\\(?:times|cdot)(?![a-z])", "*"),
+    (r"\\div(?![a-z])", "/"),
+    (r"\\(?:text[a-z]*|math[a-z]+|operatorname)\{([^{}]*)\}", r"\1"),
+    (r"(?<=[A-Z])_(?:\{(\d+)\}|(\d+))", r"\1\2"),
+    (r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)"),
+    (r"\(\s*=", " ="),
+    (rf"(?<=[A-Z]{{2}}) \((?={_CELL})", "("),
+)
 _MOST_TRIED = 12
 
 
@@ -45,7 +55,10 @@ def states_formula(text: str, key: str, table: Table, written: Sequence[str] = (
 
 
 def _plain(text: str) -> str:
-    return re.sub(r"\*\*+", " ", text.translate(_AS_TYPED))
+    """Without Markdown and LaTeX, and without the bracket that opens an aside such as (=B2*C2)."""
+    for written, typed in _AS_WRITTEN:
+        text = re.sub(written, typed, text)
+    return text.translate(_AS_TYPED)
 
 
 def _spans(text: str) -> list[tuple[int, int]]:

@@ -58,6 +58,9 @@ class Area:
     def exists(self) -> bool:
         return self.top >= 0 and self.bottom < SHEET_ROWS and self.right < SHEET_COLUMNS
 
+    def holds(self, place: Place) -> bool:
+        return self.top <= place[0] <= self.bottom and self.left <= place[1] <= self.right
+
     def places(self, height: int, width: int) -> Iterator[Place]:
         """Those within a table of this size."""
         for row in range(self.top, min(self.bottom + 1, height)):

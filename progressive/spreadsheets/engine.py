@@ -1,8 +1,7 @@
 """The formualizer engine, holding one table. Only a worker loads it.
 
-The engine differs from a spreadsheet in two ways that give wrong results with no error, and both are made up
-for here. It keeps the noise beyond 15 digits, so that 0.1+0.2 is not 0.3. And where a function of one value
-is given a range, as in LEN(A2:A6) or ROW(A2:A6), it takes the first cell and not each in turn.
+Where a function of one value is given a range, as in LEN(A2:A6) or ROW(A2:A6), the engine takes the first
+cell and not each in turn. That is made up for here, and its other differences in `corrections`.
 """
 
 from dataclasses import replace
@@ -11,16 +10,14 @@ from functools import cache
 from typing import Any
 
 from progressive.limits import TABLE_CELLS
+from progressive.spreadsheets import corrections
 from progressive.spreadsheets.addresses import SHEET_COLUMNS, Area, address
-from progressive.spreadsheets.functions import RANDOM, ROUNDING, takes_one_value
-from progressive.spreadsheets.syntax import COMPARISONS, Form, Node
-from progressive.spreadsheets.values import ErrorValue, Grid, Result, Scalar, snapped
+from progressive.spreadsheets.functions import RANDOM, takes_one_value
+from progressive.spreadsheets.syntax import Form, Node
+from progressive.spreadsheets.values import ErrorValue, Grid, Result, Scalar
 
 # Formulas stand on a sheet of their own, where no reference can reach them.
 _TABLE, _WORK = "Data", "Work"
-_SNAP = "PROGTUTOR.SNAP"
-_SEE_15_DIGITS = (*COMPARISONS, "&", *ROUNDING, "CONCAT", "CONCATENATE", "TEXTJOIN", "LEN", "LEFT", "RIGHT")
-_ADD_NOISE = (*"+-*/^%", "SUM", "SUMIF", "SUMIFS", "SUMPRODUCT", "AVERAGE", "PRODUCT", "SQRT")
 _MAKE_LISTS = ("SEQUENCE", "TEXTSPLIT", "OFFSET", "INDIRECT", "HSTACK", "VSTACK", ":")
 _LONGEST_RUN = 32
 _ERRORS = {error.name: error for error in ErrorValue}
@@ -42,7 +39,8 @@ class Sheet:
         self._book.add_sheet(_TABLE)
         self._book.add_sheet(_WORK)
         self._book.set_temporal_egress("serial")
-        self._book.register_function(_SNAP, _snap, min_args=1, max_args=1)
+        for name, helper in corrections.HELPERS.items():
+            self._book.register_function(name, helper, min_args=1)
         # The engine's clock is set to the local time, as a spreadsheet's is.
         self._book.set_deterministic_clock((now or datetime.now()).replace(tzinfo=UTC))
         self._size = len(values), max(map(len, values), default=0)
@@ -85,17 +83,16 @@ class Sheet:
         if not node.is_computed:
             return node.code
         if node not in self._codes:
-            codes = [self._operand(child, node) for child in node.children]
-            self._codes[node] = (
-                self._call(node, codes) if node.form is Form.CALL else _joined(node.name, codes)
-            )
+            codes = [corrections.operand(child, self._code(child), node) for child in node.children]
+            if node.form is Form.CALL:
+                self._codes[node] = self._call(node, codes)
+            else:
+                self._codes[node] = corrections.operation(node, codes, _joined(node.name, codes))
         return self._codes[node]
 
-    def _operand(self, child: Node, of: Node) -> str:
-        snaps = of.name in _SEE_15_DIGITS and child.name in _ADD_NOISE
-        return f"{_SNAP}({self._code(child)})" if snaps else self._code(child)
-
     def _call(self, node: Node, codes: list[str]) -> str:
+        if corrections.is_beyond_repair(node):
+            raise Unsupported
         if node.name == "INDIRECT" and codes:
             codes[0] = f'"{_TABLE}!"&{codes[0]}'
         if node.name in ("ROW", "COLUMN") and codes and _may_be_list(node.children[0]):
@@ -108,7 +105,7 @@ class Sheet:
             if not (place := self._place_of(child, codes[index]))[1].is_cell
         }
         if not lists:
-            return f"{node.name}({','.join(codes)})"
+            return corrections.call(node, codes)
         height = max(area.height for _, area in lists.values())
         width = max(area.width for _, area in lists.values())
         if height * width > TABLE_CELLS:
@@ -116,7 +113,7 @@ class Sheet:
 
         def call_at(row: int, column: int) -> str:
             each = (_element(*lists[at], row, column) if at in lists else one for at, one in enumerate(codes))
-            return f"={node.name}({','.join(each)})"
+            return f"={corrections.call(node, list(each))}"
 
         left = self._free_column
         self._free_column += width
@@ -136,7 +133,8 @@ def has_function(name: str) -> bool:
         return True
     try:
         call = Node(Form.CALL, "", 0, name, (Node(Form.NUMBER, "1", 0),))
-        return name.isascii() and name != _SNAP and Sheet([]).value_of(call) is not ErrorValue.NAME
+        is_foreign = not name.isascii() or name in corrections.HELPERS
+        return not is_foreign and Sheet([]).value_of(call) is not ErrorValue.NAME
     except Unsupported:
         return True
 
@@ -173,12 +171,6 @@ def _joined(sign: str, codes: list[str]) -> str:
         # The engine counts each operator of a run as a level of nesting.
         codes = [_joined(sign, codes[: len(codes) // 2]), _joined(sign, codes[len(codes) // 2 :])]
     return f"({sign.join(codes)})"
-
-
-def _snap(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_snap(one) for one in value]
-    return snapped(value) if isinstance(value, float) else value
 
 
 def _for_engine(value: Scalar) -> Any:

@@ -41,12 +41,15 @@ def is_refused(name: str) -> bool:
     return name in _KNOWN["refused"].split() or name.startswith(("IMPORT", "CUBE"))
 
 
-def takes_one_value(name: str, index: int) -> bool:
+def takes_condition(name: str, index: int) -> bool:
     if name in ("COUNTIF", "COUNTIFS", "SUMIF", "AVERAGEIF"):
         return index % 2 == 1
-    if name in ("SUMIFS", "AVERAGEIFS", "MAXIFS", "MINIFS"):
-        return index > 0 and index % 2 == 0
-    return name in _OF_SINGLE_VALUES or index in _KNOWN["single_values_at"].get(name, ())
+    return name in ("SUMIFS", "AVERAGEIFS", "MAXIFS", "MINIFS") and index > 0 and index % 2 == 0
+
+
+def takes_one_value(name: str, index: int) -> bool:
+    is_listed = name in _OF_SINGLE_VALUES or index in _KNOWN["single_values_at"].get(name, ())
+    return is_listed or takes_condition(name, index)
 
 
 def likely_meant(name: str) -> str:

@@ -1,8 +1,10 @@
 """The values in a formula at which its result may turn."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
+from progressive.spreadsheets.addresses import Place
 from progressive.spreadsheets.functions import LOOKUPS
 from progressive.spreadsheets.syntax import COMPARISONS, Form, Node
 from progressive.spreadsheets.table import meaning
@@ -19,6 +21,30 @@ def landmarks(tree: Node) -> list[Landmark]:
 def constants(tree: Node) -> set[Landmark]:
     """All that is typed into it."""
     return {mark for node in tree.walk() for mark in _constant(node)}
+
+
+def thresholds(tree: Node, places: Iterable[Place]) -> list[float]:
+    """The numbers that it compares these very cells with, however far off they are."""
+    wanted = set(places)
+
+    def reads_them(node: Node) -> bool:
+        return node.form is Form.REFERENCE and any(node.area.holds(place) for place in wanted)
+
+    groups = (group for group in map(_compared, tree.walk()) if any(map(reads_them, group)))
+    found = (mark for group in groups for child in group for mark in _constant(child))
+    return list(dict.fromkeys(mark for mark in found if isinstance(mark, float)))
+
+
+def rivals(tree: Node) -> list[tuple[Place, Place]]:
+    """The pairs of single cells of which it matters which is larger."""
+    differences = (child for node in tree.walk() if node.name == "ABS" for child in node.children)
+    groups = [*map(_compared, tree.walk()), *(one.children for one in differences if one.name == "-")]
+    return list(dict.fromkeys(pair for group in groups for pair in pairwise(single_cells(group))))
+
+
+def single_cells(nodes: Iterable[Node]) -> list[Place]:
+    areas = (node.area for node in nodes if node.form is Form.REFERENCE)
+    return [(area.top, area.left) for area in areas if area.is_cell]
 
 
 def _compared(node: Node) -> tuple[Node, ...]:

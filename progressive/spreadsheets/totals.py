@@ -34,7 +34,9 @@ def totals_in(grid: Grid) -> list[Total]:
     rows = {x: [y for y, row in enumerate(grid) if isinstance(row[x], float)] for x in range(width)}
     rows = {column: found for column, found in rows.items() if len(found) >= _LEAST_ROWS}
     feet = [
-        Total((ys[-1], x), tuple((y, x) for y in ys[:-1]), sum) for x, ys in rows.items() if ys[_LEAST_ROWS:]
+        Total((ys[-1], x), tuple((y, x) for y in ys[:-1]), sum)
+        for x, ys in rows.items()
+        if ys[_LEAST_ROWS:] or any("total" in str(label).casefold() for label in grid[ys[-1]])
     ]
     feet = [foot for foot in feet if foot.holds(grid)]
     totals: list[Total] = []

@@ -2,7 +2,7 @@
 
 A correct formula may lean on what the table plainly promises, so each copy keeps that: its headings, the
 kind, sign and decimals of each value, distinct keys, the order of dates and of a lookup's bands, its totals,
-and whatever the formula looks for.
+its patterns, and whatever the formula looks for.
 """
 
 import random
@@ -10,20 +10,23 @@ import re
 import string
 from collections import defaultdict
 from collections.abc import Iterator, Set
+from datetime import datetime, timedelta
 from decimal import Decimal
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 from progressive.spreadsheets.addresses import Place
 from progressive.spreadsheets.functions import finds_nearest
-from progressive.spreadsheets.landmarks import Landmark, constants, landmarks
+from progressive.spreadsheets.landmarks import Landmark, constants, landmarks, rivals, thresholds
+from progressive.spreadsheets.patterns import patterns_in, shares
 from progressive.spreadsheets.syntax import Node
 from progressive.spreadsheets.table import Cell, Table
 from progressive.spreadsheets.totals import totals_in
-from progressive.spreadsheets.values import FIRST_DAY, Grid, Kind, Scalar, snapped
+from progressive.spreadsheets.values import EPOCH, FIRST_DAY, Grid, Kind, Scalar, days_of, snapped
 
 _MOST_COPIES, _FEWEST_COPIES = 80, 6
 _CELLS_IN_ALL_COPIES = 40_000
 _MINUTE = 1 / 1440
+_ANY_DAY = (float("-inf"), float("inf"))
 _OPPOSITES = {"yes": "no", "no": "yes", "y": "n", "n": "y"}
 
 
@@ -60,6 +63,11 @@ class _Copier:
         self._singles = sorted((read & singles) - in_series)
         self._unread: list[Place] = []
         self._take_in_unread(read, kept)
+        self._thresholds = {one[0]: thresholds(tree, one) for one in (*self._series, *zip(self._singles))}
+        numbers = {place for place in self._singles if self._cell(place).kind is Kind.NUMBER}
+        self._rivals = [pair for pair in rivals(tree) if numbers.issuperset(pair)]
+        self._patterns = patterns_in(table, tree, numbers - set(chain(*self._rivals)), in_series)
+        self._keeps_year = not tree.calls("YEAR")
 
     def copy(self) -> Grid:
         grid = self._table.values
@@ -67,6 +75,12 @@ class _Copier:
             self._put(grid, series, self._new_series(series))
         self._put(grid, self._unread, [self._near(self._cell(place), 4) for place in self._unread])
         self._put(grid, self._singles, [self._new_single(place, grid) for place in self._singles])
+        for pattern in self._patterns:
+            self._put(grid, pattern.places, list(pattern.values(self._random)))
+        for pair in self._rivals:
+            first, second = (grid[row][column] for row, column in pair)
+            turns = [[first, second], [first, second], [second, first], [second, second]]
+            self._put(grid, list(pair), self._random.choice(turns))
         for kind in (Kind.DATE, Kind.TIME):
             moments = [place for place in self._singles if self._cell(place).kind is kind]
             moments.sort(key=lambda place: _number(self._cell(place).value))
@@ -132,7 +146,7 @@ class _Copier:
         if self._keeps_order and not is_numeric:
             return old
         if is_numeric and not self._shares_keys(series):
-            new = self._new_numbers(filled)
+            new = self._new_numbers(filled, self._thresholds[series[0]])
         else:
             new = self._same_values([cell.value for cell in filled])
         numbers = [_number(cell.value) for cell in filled]
@@ -163,24 +177,34 @@ class _Copier:
         distinct = list(dict.fromkeys(old))
         return distinct + self._random.choices(distinct, k=len(old) - len(distinct))
 
-    def _new_numbers(self, cells: list[Cell]) -> list[Scalar]:
+    def _new_numbers(self, cells: list[Cell], limits: list[float]) -> list[Scalar]:
         old = [_number(cell.value) for cell in cells]
         distinct = set(old)
         if distinct == {0, 1}:
             return self._same_values(list(old))
         if snapped(sum(old)) in (1, 100) and min(old) > 0 and len(distinct) > 2:
-            return list(old)  # Weights or probabilities, which only change places.
+            return [
+                *(old if self._random.random() < 0.5 else shares(snapped(sum(old)), len(old), self._random))
+            ]
         unit = min(map(_unit, cells))
         spread = max((max(old) - min(old)) / 2, unit * len(distinct))
-        low = max(min(old) - spread, _least(cells[0].kind, min(old), unit))
+        least = _least(cells[0].kind, min(old), unit)
+        low = max(min(old) - spread, least)
         high = max(old) + spread if max(old) >= 0 else min(max(old) + spread, -unit)
         if cells[0].kind is Kind.TIME and max(old) < 1:
             high = min(high, 1 - unit)
+        first_day, last_day = _year_of(old) if cells[0].kind is Kind.DATE and self._keeps_year else _ANY_DAY
+        low, high = max(low, first_day), min(high, last_day)
         # What the formula looks for stays there, and its boundaries are tried from both sides.
         chosen = dict.fromkeys(mark for mark in self._numbers if mark in distinct)
+        far = [
+            mark for mark in limits if cells[0].kind is Kind.NUMBER and (least <= mark < low or mark > high)
+        ]
         for mark in self._numbers:
-            if low <= mark <= high and self._random.random() < 0.6:
-                chosen[_on_grid(mark + unit * self._random.choice([-1, 0, 0, 1]), unit, low)] = None
+            is_far = mark in far
+            if (is_far or low <= mark <= high) and self._random.random() < 0.6:
+                beside = min(mark + unit * self._random.choice([-1, 0, 0, 1]), last_day)
+                chosen[_on_grid(beside, unit, least if is_far else low)] = None
         for _ in range(20 * len(distinct)):
             if len(chosen) < len(distinct):
                 chosen[_on_grid(self._random.uniform(low, high), unit, low)] = None
@@ -217,7 +241,9 @@ class _Copier:
         marks = [
             mark
             for mark in marks
-            if mark == 0 or abs(value) / 20 <= abs(mark) <= 20 * abs(value) or not value
+            if mark in (0, *self._thresholds[place])
+            or abs(value) / 20 <= abs(mark) <= 20 * abs(value)
+            or not value
         ]
         if marks and chance < 0.6:
             mark = self._random.choice(marks)
@@ -287,6 +313,12 @@ def _least(kind: Kind, smallest: float, unit: float) -> float:
     if kind is Kind.DATE:
         return FIRST_DAY
     return min(unit, smallest) if smallest >= 0 else float("-inf")
+
+
+def _year_of(days: list[float]) -> tuple[float, float]:
+    """Its first and last day, if they all fall in one."""
+    first, last = ((EPOCH + timedelta(day)).year for day in (min(days), max(days)))
+    return (days_of(datetime(first, 1, 1)), days_of(datetime(last, 12, 31))) if first == last else _ANY_DAY
 
 
 def _on_grid(number: float, unit: float, least: float) -> float:

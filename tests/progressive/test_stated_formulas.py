@@ -29,6 +29,11 @@ def test_formulas_are_found_in_prose(text, found):
     [
         ("Type =SUMPRODUCT(A2:A3,B2:B3)", True),
         ("- b3*a3 + b2*a2", True),
+        ("Multiply and add (=A2*B2+A3*B3) for the cost.", True),
+        (r"\(A2 \times B2 + A_3 \cdot B_{3}\)", True),
+        (r"$\text{SUMPRODUCT}(A2:A3,B2:B3)$", True),
+        (r"\[\frac{A2*B2+A3*B3}{1}\]", True),
+        ("=SUMPRODUCT (A2:A3,B2:B3)", True),
         ("Begin with =A2*B2.", False),
         ("SUMPRODUCT(range, range) multiplies and adds.", False),
     ],

@@ -55,10 +55,24 @@ def test_a_formula_is_read_as_people_type_it(typed, tidied, result):
         ("=C5+0.2", "0.3"),
         ('=IF(C5+0.2=0.3,"x"&C5*3,"no")', "x0.3"),
         ("=LET(x,B2*2,x+1)", "7"),
+        ("=(1000-999.85)*B2", "0.45"),
+        ("=1/3-1", "-0.666666666666667"),
+        ("=123456790.0001-1", "123456789.0001"),
+        ('=LOOKUP(2,1/(E2:E5="South"),A2:A5)', "Cap"),
+        ('=XLOOKUP(67,{80,60,40,0},{"A","B","C","D"},,-1)', "B"),
+        ('=XLOOKUP(90,{80,60},{"A","B"},"none",1)', "none"),
+        ("=XMATCH(67,{60,80,70},1)", "3"),
     ],
 )
 def test_a_result_is_shown_as_a_spreadsheet_shows_it(formula, result):
     assert run(formula).answer.text == result
+
+
+@pytest.mark.parametrize(
+    "formula", ['=TEXT(1234.5,"0.00E+00")', '=TEXT(1.5,"# ?/?")', "=OWN.SNAP(1)", "=GCD(1/0,2)"]
+)
+def test_what_the_engine_would_get_wrong_is_an_error(formula):
+    assert run(formula).error
 
 
 def test_a_result_that_has_lost_digits_is_not_called_exact():
