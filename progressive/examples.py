@@ -7,16 +7,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
+from progressive.numbering import without_numbering
+
 MOST_EXAMPLES = 2
 # A local model has to read each example anew, and one that is only loosely related does not pay for that.
 LEAST_SIMILARITY = 0.4
 _LONGEST_CHARS = 2_000
 # A number, a word in Latin, Greek or Cyrillic letters, or else one character, as Chinese needs.
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[a-zà-öø-ԯ]+|[^\s.,?!:;'\"]")
-_NUMBER_OR_MARKS = re.compile(
-    r"^(?:q(?:uestion)? ?\d+[a-z]?[.):]?|\d+[a-z]?[.)]|\(?[a-z]\)|\(\d+\))\s"
-    r"|[(\[]\d+ (?:mark|point)s?[)\]]|\[\d+\]$"
-)
 
 
 @dataclass(frozen=True)
@@ -51,7 +49,7 @@ def same_question(first: str, second: str) -> bool:
 
 
 def _wording(text: str) -> list[str]:
-    return _TOKEN.findall(_NUMBER_OR_MARKS.sub(" ", text.strip().casefold()))
+    return _TOKEN.findall(without_numbering(text).casefold())
 
 
 def _terms(text: str) -> set[object]:

@@ -2,7 +2,9 @@
 
 import os
 import secrets
+import shutil
 import sqlite3
+from collections.abc import Iterable
 from pathlib import Path
 
 from filelock import FileLock
@@ -65,6 +67,15 @@ def is_machinery(name: str) -> bool:
 
 def backups() -> Path:
     return _made(location() / _BACKUPS)
+
+
+def remove_all_but(parent: Path, names: Iterable[str]) -> None:
+    """Deleting a row removes its folder on one machine only. The others catch up when they next add one."""
+    folders = list(parent.glob("*/"))  # Before the names are read, so that a newer one is never among them.
+    kept = set(names)
+    for folder in folders:
+        if folder.name not in kept:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _made(folder: Path) -> Path:

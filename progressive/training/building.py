@@ -1,6 +1,6 @@
 """The examples that one run gives, once a right program for its question is known."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -23,13 +23,20 @@ class Right:
 
 
 def examples_of(
-    state: State, problem: Problem, rights: Sequence[Right], question: str, *, key_stands: bool
+    state: State,
+    problem: Problem,
+    rights: Sequence[Right],
+    question: str,
+    *,
+    key_stands: bool,
+    dismissed: Container[int] = (),
 ) -> Iterator[Example]:
     """One for each prompt of the run. `rights` has the best program first, and `question` is an identity.
 
     Each conversation gets the opening that `problem` has now. So the examples follow the shipped prompt from
     release to release, and the caller decides which approved solutions may stand in it.
     `key_stands` says that the key which judged the run has not been changed since, nor its settings.
+    `dismissed` has the numbers of the rounds whose failures are not to be learnt from.
     """
     start, best = opening(problem), rights[0]
     best_reply = language_of(problem).as_reply(best.program)
@@ -39,6 +46,9 @@ def examples_of(
     for round, earlier, tail in _conversations(state):
         # Feedback that called a right answer wrong, as a faulty key does, is nothing to learn from.
         if not all(each.reply.cut_off or is_wrong(each) for each in earlier):
+            continue
+        # A prompt that led to no failure of its own is there for the one before it.
+        if (earlier[-1] if earlier and not is_wrong(round) else round).number in dismissed:
             continue
         prompt = (*start, *tail)
         said = without_reasoning(round.reply.text)

@@ -1,5 +1,6 @@
 """What a model is trained on."""
 
+import hashlib
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -27,3 +28,7 @@ class Example:
     question: str
     opening: str = ""
     rejected: str = ""
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(repr((self.prompt, self.opening, self.reply)).encode()).hexdigest()[:16]

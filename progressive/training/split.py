@@ -9,6 +9,8 @@ import re
 import unicodedata
 from enum import StrEnum
 
+from progressive.numbering import without_numbering
+
 HELD_OUT_ONE_IN = 5
 
 _NUMBER_WORDS = (
@@ -32,8 +34,9 @@ class Split(StrEnum):
 
 
 def identity(text: str) -> str:
-    """The same for wordings that differ only in their numbers, plurals, case, spacing and punctuation."""
-    masked = _RUN_OF_NUMERALS.sub("0", _NUMERAL.sub("0", unicodedata.normalize("NFKC", text).casefold()))
+    """The same for wordings that differ only in numbers, marks, plurals, case, spacing and punctuation."""
+    plain = without_numbering(unicodedata.normalize("NFKC", text)).casefold()
+    masked = _RUN_OF_NUMERALS.sub("0", _NUMERAL.sub("0", plain))
     words = " ".join(map(_stem, _TOKEN.findall(masked)))
     return hashlib.sha256(words.encode()).hexdigest()[:16]
 

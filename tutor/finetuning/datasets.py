@@ -1,7 +1,7 @@
 """What training and the exports read. With no user, each function covers the whole school."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from datetime import datetime
 
@@ -26,9 +26,12 @@ def examples(split: Split, user: User | None = None) -> Iterator[Example]:
     return (example for _lesson, example in _each_once(split, user))
 
 
-def count_new_examples(since: datetime | None, user: User | None = None) -> int:
-    """Examples of the training split that have come about since then."""
-    return sum(since is None or lesson.since > since for lesson, _example in _each_once(Split.TRAIN, user))
+def count_new_examples(since: datetime | None, known: Container[str] = ()) -> int:
+    """Those of the training split that have come about since then, and whose digests are not `known`."""
+    return sum(
+        (since is None or lesson.since > since) and example.digest not in known
+        for lesson, example in _each_once(Split.TRAIN, None)
+    )
 
 
 def held_out_problems(most: int, user: User | None = None) -> list[Problem]:

@@ -46,7 +46,11 @@ def lessons(split: Split, user: User | None = None) -> Iterator[Lesson]:
     for run, entry in _runs(corrected):
         problem = replace(run.problem, examples=approved.still_fit(run))
         identity, key_stands = identity_of[entry.question_id], run.version.number == run.question.version
-        built = examples_of(run.state, problem, entry.targets, identity, key_stands=key_stands)
+        failed = (round for round in run.rounds.all() if hasattr(round, "failure"))
+        dismissed = {round.number for round in failed if round.failure.dismissed}
+        built = examples_of(
+            run.state, problem, entry.targets, identity, key_stands=key_stands, dismissed=dismissed
+        )
         clean = redactor.for_runs(problem.text, (each.state for each in run.question.runs.all()))
         fixed = len(opening(problem)) - 1
         examples = [_cleaned(example, fixed, redactor.clean, clean) for example in built]

@@ -10,15 +10,18 @@ import unicodedata
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
-from itertools import chain, count
+from itertools import chain, count, pairwise, starmap
 
 from django.conf import settings
+from django.db.models import Q
 
+from notebooks_app.models import Question
 from progressive.loop import Judge, State
 from tutor.accounts.models import User
 from tutor.classroom.models import Attempt, Message, MistakeReport, OwnQuestion
 from tutor.classroom.study.names import Disguise
 from tutor.language_models.models import ModelChoice
+from tutor.workspace.models import Round
 
 REMOVED = "[removed]"
 _STAND_INS = "Robin Morgan Casey Jamie Riley Jordan Taylor Avery Quinn Harper Reese Sage Blair Rowan"
@@ -32,6 +35,8 @@ _SECRET_VARIABLES = ("OPENAI_API_KEY", "HF_TOKEN", "DATABASE_URL", "REDIS_URL")
 _SHORTEST_KEY = 8
 _QUOTED_WORDS = 6
 _WORD = re.compile(r"\w+")
+_INSIDE_A_NAME = re.compile(r"\s+|[-'’]")
+_INSIDE_A_LISTED_NAME = re.compile(r'[\s,;.|"]+')
 
 
 class Redactor:
@@ -40,7 +45,9 @@ class Redactor:
     def __init__(self) -> None:
         people = list(User.objects.values_list("name", "username"))
         self._names = [name for person in people for name in person]
-        wholes = [words for name, _username in people if len(words := _words(name)) > 1]
+        # "Student 12" names no one, and is in many a question.
+        real = (name for name, _username in people if not any(map(str.isdigit, name)))
+        wholes = [words for name in real if len(words := _words(name)) > 1]
         # A table or a register may put the surname first.
         self._whole_names = {*wholes, *((words[-1], *words[:-1]) for words in wholes)}
         self._lengths = sorted({len(words) for words in self._whole_names}, reverse=True)
@@ -56,6 +63,10 @@ class Redactor:
 
     def for_runs(self, question: str, states: Iterable[State]) -> Callable[[str], str]:
         """Cleans any text of these runs. A model may repeat what a teacher told it, so that goes too."""
+        without_remarks = _swapping(self._swaps(question, states))
+        return lambda text: self.clean(without_remarks(text))
+
+    def _swaps(self, question: str, states: Iterable[State]) -> dict[str, str]:
         swaps: dict[str, str] = {}
         remarks = sorted({remark for state in states for remark in _remarks(state)})
         disguise = Disguise(self._names, question) if remarks else None
@@ -67,12 +78,25 @@ class Redactor:
                 name = disguise.restore(stand_in)
                 swaps |= {word: stand_in for word in name.split() if len(word) > 1 and word not in question}
                 swaps[name] = stand_in
-        if not swaps:
-            return self.clean
-        found = re.compile("|".join(map(_whole, sorted(swaps, key=len, reverse=True))))
-        return lambda text: self.clean(found.sub(lambda match: swaps[match[0]], text))
+        return swaps
+
+    @cached_property
+    def _without_echoes(self) -> Callable[[str], str]:
+        """A remark can end up in a line of a program, and that program in another question's example."""
+        rejected = Q(judgment__judge=Judge.TEACHER, judgment__accepted=False)
+        remarked = Round.objects.filter(rejected | Q(edit__isnull=False)).values("run__question")
+        questions = Question.objects.filter(pk__in=remarked).prefetch_related("runs__rounds")
+        swaps: dict[str, str] = {}
+        for question in questions.iterator(chunk_size=200):
+            states = [run.state for run in question.runs.all()]
+            swap = _swapping(self._swaps(question.text, states))
+            programs = (round.program for state in states for round in state.rounds)
+            lines = {line.strip() for program in programs for line in program.splitlines()}
+            swaps |= {line: swap(line) for line in lines if swap(line) != line}
+        return _swapping(swaps)
 
     def _clean(self, text: str) -> str:
+        text = self._without_echoes(text)
         for key in self._keys:
             text = text.replace(key, REMOVED)
         return self._without_whole_names(_CREDENTIAL.sub(REMOVED, text))
@@ -82,12 +106,14 @@ class Redactor:
 
         Each word has a stand-in of its own, so that a table keeps its cells and two people stay two.
         """
-        words = [_folded(word) for word in _WORD.findall(text)]
+        found = list(_WORD.finditer(text))
+        words = [_folded(word[0]) for word in found]
         named = {
             place
             for start in range(len(words))
             for length in self._lengths
             if (name := tuple(words[start : start + length])) in self._whole_names
+            and all(starmap(_are_one_name, pairwise(found[start : start + length])))
             for place in range(start, start + len(name))
         }
         places = count()
@@ -106,6 +132,20 @@ class Redactor:
             Attempt.objects.filter(text__contains=" ").values_list("text", flat=True).iterator(),
         )
         return {phrase for text in texts for phrase in _phrases(text)}
+
+
+def _swapping(swaps: dict[str, str]) -> Callable[[str], str]:
+    if not swaps:
+        return str
+    found = re.compile("|".join(map(_whole, sorted(swaps, key=len, reverse=True))))
+    return lambda text: found.sub(lambda match: swaps[match[0]], text)
+
+
+def _are_one_name(first: re.Match[str], second: re.Match[str]) -> bool:
+    """Max Price is in "PRICE, Max", but not in `Math.max(price, 5)` or `f(max, price)`."""
+    between = first.string[first.end() : second.start()]
+    is_listed = not first[0].islower() and _INSIDE_A_LISTED_NAME.fullmatch(between)
+    return bool(is_listed or _INSIDE_A_NAME.fullmatch(between))
 
 
 def _remarks(state: State) -> Iterator[str]:

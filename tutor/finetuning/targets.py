@@ -20,7 +20,7 @@ from tutor.finetuning.models import Failure
 from tutor.workspace.models import Round, Run
 
 # Questions of one notebook that agree in all of these are repeats, as `progtutor solve` makes them.
-_WORDING = ("notebook", "group", "part", "text", "figures", "key", "marking")
+_WORDING = ("notebook", "group", "part", "text", "figures", "sheet", "key", "marking")
 
 
 class Origin(models.TextChoices):

@@ -1,11 +1,11 @@
 """One step of each stage of a training. Each may be done again after a crash."""
 
-import hashlib
 import math
 import shutil
 import time
 from functools import partial
 
+from django.conf import settings
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -18,7 +18,6 @@ from progressive.problem import Problem
 from progressive.records import from_json, to_json
 from progressive.training import comparing, process
 from progressive.training.comparing import Finding
-from progressive.training.examples import Example
 from progressive.training.recipe import Recipe
 from progressive.training.reports import Course
 from progressive.training.split import Split
@@ -40,14 +39,15 @@ _REDRAW_SECONDS = 1.0
 def gather(training: Training, listener: Listener) -> Commit:
     """Fixes the examples, so that those which come later do not spoil the checkpoint."""
     listener.on_progress(Progress(_("Gathering the examples.")))
-    digests = list(map(_digest, datasets.examples(Split.TRAIN)))
+    digests = [example.digest for example in datasets.examples(Split.TRAIN)]
     model = training.model or backends.prepare(ModelConfig(), listener)[1].name
     return partial(_move_on, training, stage=Training.Stage.LEARNING, model=model, examples=digests)
 
 
 def learn(training: Training, listener: Listener) -> Commit:
+    data_folder.remove_all_but(training.folder.parent, Training.objects.values_list("name", flat=True))
     chosen = set(training.examples)
-    examples = [example for example in datasets.examples(Split.TRAIN) if _digest(example) in chosen]
+    examples = [example for example in datasets.examples(Split.TRAIN) if example.digest in chosen]
     recipe, curve = from_json(Recipe, training.recipe), _Curve(training, listener)
     trained = process.train(training.model, examples, recipe, training.folder, listener, curve.follow)
     problems = [
@@ -129,8 +129,10 @@ class _Curve:
 def _config(training: Training, adapter: str) -> ModelConfig:
     if adapter:
         return ModelConfig(training.model, adapter=str(data_folder.adapter(adapter)))
-    solving = plain_config(Purpose.SOLVING)  # It may be loaded already, under the default's empty name.
-    return solving if local_name(solving) == training.model else ModelConfig(training.model)
+    # It may be loaded already, under the default's empty name. A school's worker may have another default.
+    solving = plain_config(Purpose.SOLVING)
+    is_the_same = local_name(solving) == training.model and not settings.REDIS_URL
+    return solving if is_the_same else ModelConfig(training.model)
 
 
 def _record(training: Training, trial: TrainingTrial, outcome: Outcome) -> bool:
@@ -160,7 +162,3 @@ def _move_on(training: Training, **changes: object) -> bool:
     Training.objects.filter(pk=training.pk).update(**changes)
     adapters.announce()
     return True
-
-
-def _digest(example: Example) -> str:
-    return hashlib.sha256(repr((example.prompt, example.opening, example.reply)).encode()).hexdigest()[:16]

@@ -30,6 +30,7 @@ def on_disk(name: str) -> Path:
     """The folder of this computer's copy. Raises `ModelUnavailable`."""
     folder = data_folder.adapter(name)
     if not is_whole(folder):
+        data_folder.remove_all_but(folder.parent, Adapter.objects.values_list("name", flat=True))
         try:
             folder.mkdir(parents=True, exist_ok=True)
             for file in FILES:

@@ -12,6 +12,8 @@ from progressive.training.split import Split, identity, split_of
         ("Share $4.50 among three children.", "share  $17 among twenty-one children"),
         ("Find 3/4 of an 8 m rope.", "Find 2 1/2 of a 9 m rope."),
         ("What is the 2nd term?", "What is the 11th term?"),
+        ("Halve 8.", "Q3 Halve 8. [2 marks]"),
+        ("Halve 8.", "1. Halve 8."),
     ],
 )
 def test_variants_have_their_sources_identity(first, second):

@@ -106,6 +106,17 @@ def test_no_name_students_words_or_service_key_is_exported(
     assert [secret for secret in secrets if secret in everything] == []
 
 
+def test_name_in_a_borrowed_correction_is_not_exported(solve, ask, press, teacher, notebook, exported):
+    enrol(add_class(teacher, "Set B"), "Zofia Okoro")
+    first = ask(key="")
+    solve(BROKEN, WRONG, question=add_question(notebook, Draft(first.text)))
+    run = solve(WRONG, f"// As Zofia should have\n{RIGHT}", question=first)
+    press(f"/rounds/{run.rounds.last().pk}/reject/", reason="Zofia adds too.")
+    press(f"/rounds/{run.rounds.last().pk}/approve/")
+    assert all("should have" in row["target"]["program"] for row in exported())
+    assert "Zofia" not in json.dumps([exported(format) for format in FORMATS])
+
+
 def test_colleague_exports_nothing_of_the_owners(solve, ask, colleagues_client):
     solve(BROKEN, RIGHT, question=ask())
     assert {colleagues_client.get("/failures/download/", {"format": each}).text for each in FORMATS} == {""}
@@ -144,6 +155,7 @@ def test_new_examples_are_counted_from_when_they_got_their_target(solve, ask, pr
     failed = Failure.objects.get().created
     press(f"/rounds/{run.rounds.last().pk}/approve/")
     assert datasets.count_new_examples(failed) == 2
+    assert datasets.count_new_examples(failed, {next(datasets.examples(Split.TRAIN)).digest}) == 1
     assert datasets.count_new_examples(run.question.solution.approved) == 0
 
 

@@ -81,6 +81,16 @@ def test_dismissed_failures_give_no_examples_and_can_be_restored(three, client, 
     assert exported("sft") == rows != []
 
 
+@pytest.mark.parametrize(("which", "wrong"), [(0, BROKEN), (1, WRONG)])
+def test_dismissing_one_failure_of_a_run_leaves_the_others_examples(three, press, exported, which, wrong):
+    def rejected():
+        return [wrong in row["rejected"][0]["content"] for row in exported("dpo")]
+
+    assert sorted(rejected()) == [False, True]
+    press("/failures/dismiss/", failures=[three[which]])
+    assert rejected() == [False]
+
+
 def test_colleague_cannot_dismiss_the_owners_failure(three, colleagues_client):
     assert colleagues_client.post("/failures/dismiss/", {"failures": three}).status_code == 409
     assert not Failure.objects.exclude(dismissed=None).exists()

@@ -6,7 +6,7 @@ from tutor.finetuning.redaction import Redactor
 
 @pytest.fixture
 def clean(db):
-    for name in ("Zofia Okoro", "José Núñez"):
+    for name in ("Zofia Okoro", "José Núñez", "Max Price", "Pupil 1"):
         User.objects.create(username=name.split()[0].lower(), name=name)
     return Redactor().clean
 
@@ -25,6 +25,14 @@ def test_two_people_stay_two_and_each_keeps_one_stand_in(clean):
     assert first == again != second
 
 
-@pytest.mark.parametrize("text", ["Zofia has 3 pens @ 4.50 each.", "const sk_total_number_of_things = 2;"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Zofia has 3 pens @ 4.50 each.",
+        "const sk_total_number_of_things = 2;",
+        "const pupil = 1; // There is 1 pupil absent",
+        "const answer = Math.max(price, 5) + gcd(max, price) + max - price;",
+    ],
+)
 def test_ordinary_maths_is_left_alone(clean, text):
     assert clean(text) == text

@@ -24,6 +24,8 @@ from tests.spreadsheet_questions import (
 )
 from tests.study import words_of
 from tutor.finetuning.models import Failure
+from tutor.finetuning.selectors.failures import entries
+from tutor.finetuning.targets import Targets
 from tutor.scores.models import RunScore, Trial
 from tutor.workspace.judged_programs import judged_programs
 
@@ -123,6 +125,18 @@ def test_only_a_changed_table_makes_a_new_version(client, send, teacher, questio
     send(edit, table=TYPED.replace("2.4", "2.5"), **same)
     assert [version.table.rows[1][2] for version in question.versions.order_by("number")] == ["2.4", "2.5"]
     assert verified_version(Question.objects.get()) is None
+
+
+def test_a_formula_corrects_only_failures_on_its_own_table(send, solve, question):
+    solve("=SUM(C2:C5)/C9", ALSO_RIGHT)
+    assert [entry.standing for entry in entries(None)] == ["corrected"]
+    send(
+        f"/questions/{question.pk}/edit/", table=TYPED.replace("2.4", "2.5"), key=KEY, rounding_from_text="on"
+    )
+    solve(KEY)
+    send(key=KEY, rounding_from_text="on")
+    assert [entry.standing for entry in entries(None)] == ["outdated"]
+    assert len({Targets(Question.objects.all()).first_of(each.pk) for each in Question.objects.all()}) == 2
 
 
 def test_errors_and_a_formula_that_only_fits_the_example_go_back_to_the_model(client, solve, model, question):

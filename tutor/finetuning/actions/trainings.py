@@ -5,6 +5,7 @@ import shutil
 from dataclasses import dataclass, field
 from functools import partial
 
+from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -51,7 +52,15 @@ def start_training(user: User | None, plan: Plan, *, automatic: bool = False) ->
             )
         )
     if next(datasets.examples(Split.TRAIN), None) is None:
-        raise Refusal(_("There is no example to train on yet. Correct some of the model's failures first."))
+        raise Refusal(
+            _(
+                "There is no example to train on yet. Correct some of the model's failures first, on several "
+                "wordings: one in five is held out."
+            )
+        )
+    if settings.REDIS_URL and not (plan.model or local_name(solving)):
+        # The machine that trains may have another default than the one that solves.
+        raise Refusal(_("The solving model has not been loaded yet. Solve a question first."))
     training = Training(
         name=f"{timezone.localdate()}-{secrets.token_hex(3)}",
         started_by=user,

@@ -112,5 +112,7 @@ def _as_now_asked() -> QuerySet[Run]:
     )
     comma = Q(marking__decimal_comma=True, question__notebook__decimal_comma=True)
     point = Q(marking__decimal_comma=False, question__notebook__decimal_comma=False)
-    same_words = Q(version__text=F("question__text"), asked=asked) & (comma | point)
+    no_table = Q(version__sheet__isnull=True, question__sheet__isnull=True)
+    same_table = no_table | Q(version__sheet=F("question__sheet"))
+    same_words = Q(version__text=F("question__text"), asked=asked) & (comma | point) & same_table
     return Run.objects.filter(Q(version__number=F("question__version")) | same_words)

@@ -1,6 +1,6 @@
 """Trainings cover the whole school, so they are for administrators. No user means a command or a job."""
 
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 
 from progressive.evaluation.outcome import Outcome
 from progressive.records import from_json
@@ -27,7 +27,11 @@ def automatic_training() -> AutomaticTraining:
 
 def new_examples() -> int:
     """Since the last training began, even if it failed: the same fault must not start one after another."""
-    return datasets.count_new_examples(Training.objects.aggregate(last=Max("created"))["last"])
+    since, known = Training.objects.order_by("created").values_list("created", "examples").last() or (
+        None,
+        [],
+    )
+    return datasets.count_new_examples(since, set(known))
 
 
 def sides(training: Training) -> dict[str, Side]:

@@ -48,6 +48,7 @@ def overview(request: SignedInRequest) -> HttpResponse:
         "automatic": automatic,
         "on_server": on_server,
         "examples": sum(1 for _example in datasets.examples(Split.TRAIN)),
+        "held_out": sum(1 for _example in datasets.examples(Split.HELD_OUT)),
         "new_examples": selectors.new_examples(),
     }
     return render(request, "finetuning/trainings.html", context | _listing(request))

@@ -85,7 +85,9 @@ def local(monkeypatch, do_jobs):
 @pytest.fixture
 def workshop(local, monkeypatch):
     monkeypatch.setattr(datasets, "examples", lambda split: iter(local.examples))
-    monkeypatch.setattr(datasets, "count_new_examples", lambda since: 0 if since else len(local.examples))
+    monkeypatch.setattr(
+        datasets, "count_new_examples", lambda since, known: 0 if since else len(local.examples)
+    )
     monkeypatch.setattr(datasets, "held_out_problems", doublings(HELD_OUT))
     monkeypatch.setattr(datasets, "solved_problems", doublings(SOLVED))
     return local

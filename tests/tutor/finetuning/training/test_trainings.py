@@ -8,15 +8,20 @@ from django.utils.html import strip_tags
 
 from notebooks_app.actions.questions import add_question
 from notebooks_app.drafts import Draft
-from progressive.backends.base import Cancelled, Listener, ModelUnavailable
+from notebooks_app.refusal import Refusal
+from progressive.backends.base import Cancelled, Listener, ModelInfo, ModelUnavailable
+from progressive.backends.config import ModelConfig
 from progressive.training.recipe import Recipe
 from tests.trainings import sums
+from tutor import data_folder
+from tutor.finetuning import training_stages
 from tutor.finetuning.actions.trainings import TRAINING_TASK, Plan, cancel_training, start_training
 from tutor.finetuning.models import Training
 from tutor.jobs.models import Job
 from tutor.jobs.registry import TASKS
 from tutor.language_models import adapter_files
-from tutor.language_models.models import AdapterPiece
+from tutor.language_models.actions import record_model
+from tutor.language_models.models import AdapterPiece, ModelReport
 from tutor.language_models.selectors import activated_adapters
 from tutor.workspace.models import Run
 
@@ -145,6 +150,25 @@ def test_the_default_model_is_trained_under_its_real_name(train, monkeypatch):
     monkeypatch.delenv("PROGTUTOR_MODEL")
     training = train(activate_if_better="on")
     assert (training.model, in_use()) == ("default-model", [training.name])
+
+
+def test_a_schools_training_worker_never_loads_its_own_default(workshop, db, monkeypatch, settings):
+    monkeypatch.delenv("PROGTUTOR_MODEL")
+    record_model(ModelConfig(), ModelInfo("the-servers-default", "scripted"))
+    settings.REDIS_URL = "set"
+    training = Training(model="the-servers-default")
+    assert training_stages._config(training, "") == ModelConfig("the-servers-default")
+    ModelReport.objects.all().delete()
+    with pytest.raises(Refusal, match="Solve a question first"):
+        start_training(None, Plan())
+
+
+def test_folders_of_trainings_deleted_on_another_machine_go_at_the_next(train):
+    left = [data_folder.training("deleted"), data_folder.adapter("deleted")]
+    for folder in left:
+        folder.mkdir(parents=True)
+    training = train()
+    assert [folder.exists() for folder in (*left, training.adapter.folder)] == [False, False, True]
 
 
 def test_beside_a_server_a_named_local_model_is_trained_but_not_activated(train, model, client, press):
