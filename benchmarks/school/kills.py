@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import chain, count
 
 import psutil
 from django.db import connection
@@ -24,12 +25,13 @@ _SECONDS_BETWEEN = (0.2, 2.5)
 def measure(options: Options) -> bool:
     size, teacher, chance = options.size or 200, content.new_teacher(), random.Random(10)
     notebook = content.new_notebook(teacher, size)
-    options.provider.words_a_second = 100
+    options.provider.words_a_second = 25
     done: Counter[str] = Counter()
     pauses: Counter[str] = Counter()
     site = Deployment(options.folder, processes=options.processes, workers=2, PROGTUTOR_LEASE_SECONDS="2")
     with site:
         visitor, faults = Visitor(site.up(), teacher), _faults(site, options, chance)
+        turns = chain.from_iterable(chance.sample(list(faults), len(faults)) for _ in count())
         visitor.post(f"/notebooks/{notebook.pk}/solve-all/")
         last_kill = time.monotonic() + options.seconds
         while Job.objects.exists() or notebook.batches.get().status == "paused":
@@ -41,7 +43,7 @@ def measure(options: Options) -> bool:
             time.sleep(chance.uniform(*_SECONDS_BETWEEN))
             if time.monotonic() < last_kill and Job.objects.filter(task="run").exists():
                 connection.close()
-                faults[name := chance.choice(list(faults))]()
+                faults[name := next(turns)]()
                 done[name] += 1
                 site.up()
     right, slips = _accounted_for(notebook)
@@ -51,7 +53,11 @@ def measure(options: Options) -> bool:
         f"{right} of {size} runs are solved with exactly their rounds. {Round.objects.count()} rounds from "
         f"{len(options.provider.spent)} whole replies; {Failure.objects.count()} of {slips} failures queued."
     )
-    return (right, Failure.objects.count()) == (size, slips) and "" not in pauses
+    return (
+        (right, Failure.objects.count()) == (size, slips)
+        and "" not in pauses
+        and done.keys() == faults.keys()
+    )
 
 
 def _faults(site: Deployment, options: Options, chance: random.Random) -> dict[str, Callable[[], None]]:

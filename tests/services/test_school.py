@@ -76,11 +76,12 @@ def test_worker_keeps_to_its_queue_and_hands_its_job_back_when_stopped(
 @pytest.mark.model
 @pytest.mark.timeout(900)
 def test_killed_model_process_of_a_worker(site, owner, teacher, question, missing):
-    teacher.max_r = 0
+    teacher.max_r = 1
     teacher.save(update_fields=["max_r"])
     site.start_worker("chat", OPENAI_BASE_URL="", PROGTUTOR_MODEL="HuggingFaceTB/SmolLM2-135M-Instruct")
-    owner.post(f"/questions/{question.pk}/solve/")
+    assert owner.post(f"/questions/{question.pk}/solve/") == 204
     while not Job.objects.exclude(text="").exists():
+        assert question.runs.get().status not in {"unjudged", "failed"}, "The run ended unseen."
         if paused := question.runs.filter(status="paused").first():
             missing(f"This test needs a model. {paused.reason}")
         time.sleep(0.05)

@@ -151,20 +151,35 @@ def test_program_past_a_limit_is_stopped(program, words):
     assert words in progressive.execute(program).error.message
 
 
-@pytest.mark.parametrize(("declared", "most_read"), [(True, 0), (False, 11)])
-def test_endless_request_is_refused_without_being_stored(declared, most_read, transactional_db):
-    headers = [(b"host", b"localhost"), *([(b"content-length", b"9" * 12)] if declared else [])]
+def answer_over_asgi(headers, megabytes, *, ends=False):
+    """The status and the first part of the answer, which must come with no more than this sent."""
+    headers = [(b"host", b"localhost"), *((name.encode(), text.encode()) for name, text in headers.items())]
     scope = {"type": "http", "method": "POST", "path": "/sign-in/", "headers": headers}
     read, answers = [], []
 
     async def receive():
-        # The answer must come with no more than this sent.
-        await asyncio.sleep(0 if len(read) < most_read else 3600)
+        await asyncio.sleep(0 if len(read) < megabytes else 3600)
         read.append(MB)
-        return {"type": "http.request", "body": bytes(MB), "more_body": True}
+        return {"type": "http.request", "body": bytes(MB), "more_body": not ends or len(read) < megabytes}
 
     async def send(message):
         answers.append(message)
 
     asyncio.run(asyncio.wait_for(asgi.application(scope, receive, send), 60))
-    assert (answers[0]["status"], b"10 MB for text" in answers[1]["body"]) == (413, True)
+    return answers[0]["status"], answers[1]["body"]
+
+
+@pytest.mark.parametrize(("headers", "most_read"), [({"content-length": "9" * 12}, 0), ({}, 11)])
+def test_endless_request_is_refused_without_being_stored(headers, most_read, transactional_db):
+    status, page = answer_over_asgi(headers, most_read)
+    assert (status, b"10 MB for text" in page) == (413, True)
+
+
+def test_only_a_real_session_may_send_files(client, settings, transactional_db):
+    def status(session):
+        cookie = f"{settings.SESSION_COOKIE_NAME}={session}"
+        headers = {"cookie": cookie, "content-type": "multipart/form-data; boundary=x"}
+        return answer_over_asgi(headers, 12, ends=True)[0]
+
+    # The second is read to its end, and only then refused, for its lack of a CSRF token.
+    assert [status("x" * 32), status(client.session.session_key)] == [413, 403]

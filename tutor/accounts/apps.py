@@ -1,5 +1,9 @@
+from typing import Any
+
 from django.apps import AppConfig
+from django.contrib.auth.signals import user_logged_in
 from django.db.models.signals import post_delete, post_save
+from django.http import HttpRequest
 
 
 class AccountsConfig(AppConfig):
@@ -14,3 +18,9 @@ class AccountsConfig(AppConfig):
         post_delete.connect(sockets.on_session_deleted, sender=Session)
         post_save.connect(sockets.on_user_saved, sender=User)
         post_delete.connect(sockets.on_user_deleted, sender=User)
+        user_logged_in.connect(_clear_expired_sessions)
+
+
+def _clear_expired_sessions(request: HttpRequest, **details: Any) -> None:
+    """So that no one has to schedule `clearsessions`."""
+    request.session.clear_expired()

@@ -1,12 +1,15 @@
 """Keeps a piece of work on the model that it began with, so that a score never mixes two models."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Protocol
 
 from django.utils.translation import gettext as _
 
 from progressive.backends.base import Backend, Listener, ModelUnavailable
 from progressive.backends.config import ModelConfig
+from progressive.loop import Rules
+from tutor import data_folder
 from tutor.language_models import backends
 from tutor.language_models.models import Adapter, Purpose
 from tutor.language_models.selectors import adapted, config_for, local_name, plain_config
@@ -36,6 +39,13 @@ def backend_for(work: Work, listener: Listener, advice: str, charge: Charge = TO
             return backend
     problem = _("This began with %s, which is no longer the model in use.") % work.model
     raise ModelUnavailable(f"{problem} {advice}")
+
+
+def rules_here(rules: Rules) -> Rules:
+    """The work may have begun on another machine, whose data folder is elsewhere."""
+    named, own = Path(rules.verifier), data_folder.verifier()
+    moved = named.name == own.name and not named.exists()
+    return replace(rules, verifier=str(own)) if moved else rules
 
 
 def _as_begun(work: Work, advice: str) -> ModelConfig:

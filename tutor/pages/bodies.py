@@ -3,9 +3,12 @@
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
+from channels.db import database_sync_to_async
 from django.conf import settings
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, parse_cookie
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
@@ -25,7 +28,7 @@ def limit_bodies(application: Callable[..., Awaitable[None]]) -> Application:
 
     async def limited(scope: dict[str, Any], receive: Receive, send: Send) -> None:
         headers = dict(scope["headers"])
-        limit, declared, received = _limit(headers), headers.get(b"content-length", b""), 0
+        limit, declared, received = await _limit(headers), headers.get(b"content-length", b""), 0
 
         async def receive_within_limit() -> Message:
             nonlocal received
@@ -77,8 +80,12 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     return HttpResponse(render_to_string("pages/refused.html", {"reason": reason}), status=status)
 
 
-def _limit(headers: Mapping[bytes, bytes]) -> int:
+async def _limit(headers: Mapping[bytes, bytes]) -> int:
     """The most that any form can need. The forms' own limits are narrower, and keep what was typed."""
-    has_session = f"{settings.SESSION_COOKIE_NAME}=".encode() in headers.get(b"cookie", b"")
-    has_files = has_session and headers.get(b"content-type", b"").startswith(b"multipart/")
-    return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE) + has_files * QUESTION_IMAGES * UPLOAD_BYTES
+    text, declared = int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE), headers.get(b"content-length", b"")
+    is_small = declared.isdigit() and float(declared) <= text
+    if is_small or not headers.get(b"content-type", b"").startswith(b"multipart/"):
+        return text
+    key = parse_cookie(headers.get(b"cookie", b"").decode("latin-1")).get(settings.SESSION_COOKIE_NAME)
+    is_signed_in = await database_sync_to_async(SessionStore(key).has_key)(SESSION_KEY)
+    return text + QUESTION_IMAGES * UPLOAD_BYTES if is_signed_in else text

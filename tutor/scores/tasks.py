@@ -1,4 +1,5 @@
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from django.utils.translation import gettext as _
@@ -10,7 +11,7 @@ from progressive.evaluation.rows import Row
 from progressive.problem import Problem
 from progressive.records import from_json
 from tutor.jobs.registry import TASKS, Commit
-from tutor.language_models.frozen import backend_for
+from tutor.language_models.frozen import backend_for, rules_here
 from tutor.pages import live
 from tutor.scores import counting, topics
 from tutor.scores.comparisons import actions
@@ -48,9 +49,9 @@ class TryNext:
         # What the model writes is not shown: no one reads along with hundreds of trials.
         quiet = Listener(on_progress=listener.on_progress, cancel=listener.cancel)
         listener.on_text("")
-        outcome = measure(
-            Row(from_json(Problem, question.problem)), comparison.methods[setup], backend, quiet
-        )
+        method = comparison.methods[setup]
+        method = replace(method, rules=rules_here(method.rules))
+        outcome = measure(Row(from_json(Problem, question.problem)), method, backend, quiet)
         return partial(actions.record, comparison, actions.Tried(question, setup, outcome))
 
     def give_up(self, subject_id: int, reason: str) -> None:

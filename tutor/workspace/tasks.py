@@ -10,7 +10,7 @@ from progressive.feedback import next_edit
 from progressive.records import from_json
 from tutor.jobs.registry import TASKS, Commit
 from tutor.language_models import backends
-from tutor.language_models.frozen import backend_for
+from tutor.language_models.frozen import backend_for, rules_here
 from tutor.language_models.models import Purpose
 from tutor.language_models.selectors import config_for
 from tutor.pages import live
@@ -34,7 +34,9 @@ class AdvanceRun:
         problem = run.problem
         if backend and (not run.state.rounds or next_edit(run.state)):
             problem = replace(problem, examples=examples_for(run.started_by, run.question))
-        event = solver.perform(run.state, problem, backend, listener)
+        event = solver.perform(
+            replace(run.state, rules=rules_here(run.state.rules)), problem, backend, listener
+        )
 
         def commit() -> bool:
             if isinstance(event, loop.Generated):

@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.contrib.sessions.models import Session
 from django.db import connection
 from django.test import Client
 from django.urls import reverse
@@ -117,6 +118,24 @@ def test_join_page_shares_the_count_of_a_students_password_and_a_reset_clears_it
     assert join(PASSWORD).status_code == WAIT
     reset_password(place := ana.memberships.get())
     assert sign_in(browser(), ana.username, slip_password(place.student)).status_code == IN
+
+
+def test_claiming_to_be_a_namesake_is_a_guess_too(classroom):
+    sign_up(classroom, "Ana Silva", PASSWORD)
+
+    def join(password):
+        form = {"name": "Ana Silva", "namesake": "on", "password": password, "again": password}
+        return browser().post(f"{reverse('join-class')}?code={classroom.join_code}", form).status_code
+
+    assert [join(f"green-teapot-{n}") for n in range(10)] == [IN] * 10
+    assert join(PASSWORD) == WAIT
+
+
+def test_signing_in_clears_the_sessions_that_have_expired(teacher):
+    sign_in(browser(), password=PASSWORD)
+    Session.objects.update(expire_date=timezone.now())
+    sign_in(browser(), password=PASSWORD)
+    assert Session.objects.get().expire_date > timezone.now()
 
 
 def test_old_password_cannot_be_guessed_at_an_unattended_computer(client):

@@ -7,7 +7,10 @@ import pytest
 from notebooks_app.actions.notebooks import add_notebook
 from notebooks_app.actions.questions import add_question
 from notebooks_app.drafts import Draft
+from progressive.loop import Rules
 from tests.authoring import approved
+from tutor import data_folder
+from tutor.language_models.frozen import rules_here
 from tutor.workspace.doubts import Doubt
 
 SETTINGS = {"max_r": 3, "max_h": 2, "feedback": "trace", "samples": 3, "ranker": "vote"}
@@ -61,6 +64,17 @@ def test_advanced_settings_count_only_under_advanced(client, solve):
 def test_lever_cannot_be_chosen_without_a_verifier(client):
     response = client.post("/settings/", {**SETTINGS, "effort": "advanced", "ranker": "lever"})
     assert "No verifier has been trained" in response.text
+
+
+def test_verifier_of_another_machines_data_folder_is_looked_for_in_ours(tmp_path):
+    def here(folder):
+        return rules_here(Rules(ranker="lever", verifier=str(folder))).verifier
+
+    assert here(tmp_path / "verifier") == str(data_folder.verifier())
+    (tmp_path / "verifier").mkdir()
+    assert [here(tmp_path / name) for name in ("verifier", "mine")] == [
+        str(tmp_path / name) for name in ("verifier", "mine")
+    ]
 
 
 def test_failed_check_goes_back_to_the_model_and_makes_no_new_version(client, question, solve, model):

@@ -1,5 +1,6 @@
 """Joining and leaving a class, and a student's account."""
 
+from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -12,7 +13,7 @@ from tutor.accounts.passwords import issue_password
 from tutor.accounts.usernames import free_username
 from tutor.classroom import topics
 from tutor.classroom.models import Classroom, Membership, Message, OwnQuestion, Work
-from tutor.classroom.selectors.classes import has_other_teachers, student_with_password
+from tutor.classroom.selectors.classes import has_other_teachers, students_called, with_password
 from tutor.jobs.models import Job
 from tutor.pages import live
 
@@ -39,11 +40,13 @@ def join_class(classroom: Classroom, student: User) -> None:
 
 def sign_up(classroom: Classroom, name: str, password: str) -> User:
     """The same name and password again are the same student, who pressed twice or scanned the code again."""
-    student = User(name=name, is_student=True)
-    student.set_password(password)
+    # Hashing is slow, and a transaction holds up every other writer.
+    known = students_called(classroom, name)
+    student = with_password(known, password) or User(name=name, password=make_password(password))
     with transaction.atomic():
         classroom = Classroom.objects.select_for_update().get(pk=classroom.pk)
-        student = student_with_password(classroom, name, password) or student
+        since = [each for each in students_called(classroom, name) if each not in known]
+        student = with_password(since, password) or student
         join_class(classroom, student)
     return student
 

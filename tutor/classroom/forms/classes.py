@@ -7,7 +7,7 @@ from tutor.accounts.models import User
 from tutor.accounts.passwords import SHORTEST_FOR_STUDENTS
 from tutor.classroom import names
 from tutor.classroom.models import Classroom
-from tutor.classroom.selectors.classes import has_student_called, student_with_password
+from tutor.classroom.selectors.classes import has_student_called, students_called, with_password
 from tutor.pages.forms import time_zones
 
 _MOST_DAILY_MESSAGES = 1000
@@ -75,7 +75,7 @@ class NewStudentForm(NameForm):
         name, password = self.data.get("name", ""), self.data.get("password", "")
         is_in_doubt = bool(name) and has_student_called(classroom, name)
         if is_in_doubt and "namesake" not in self.data:
-            is_in_doubt = student_with_password(classroom, name, password) is None
+            is_in_doubt = with_password(students_called(classroom, name), password) is None
         if not is_in_doubt:
             del self.fields["namesake"]
 

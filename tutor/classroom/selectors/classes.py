@@ -48,8 +48,8 @@ def students_called(classroom: Classroom, name: str) -> list[User]:
     return [each for each in everyone if names.comparable(each.name) == names.comparable(name)]
 
 
-def student_with_password(classroom: Classroom, name: str, password: str) -> User | None:
-    return next((each for each in students_called(classroom, name) if each.check_password(password)), None)
+def with_password(students: list[User], password: str) -> User | None:
+    return next((each for each in students if each.check_password(password)), None)
 
 
 def has_student_called(classroom: Classroom, name: str) -> bool:

@@ -31,16 +31,17 @@ def join(request: HttpRequest) -> HttpResponse:
         messages.success(request, _("You have joined %s.") % classroom)
         return redirect("study")
     # A classmate's name with their password signs in as them, so this is a guess like any other.
-    namesakes = [] if "namesake" in request.POST else students_called(classroom, request.POST.get("name", ""))
+    namesakes = students_called(classroom, request.POST.get("name", ""))
     limits = throttling.password_limits(request, namesakes)
     if limits:
         throttling.count_guess(limits)
     form = NewStudentForm(request.POST or None, classroom)
     if not form.is_valid():
         return render(request, "classroom/join.html", {"classroom": classroom, "form": form})
-    throttling.forgive(limits)
-    given = form.cleaned_data
-    login(request, sign_up(classroom, given["name"], given["password"]))
+    student = sign_up(classroom, form.cleaned_data["name"], form.cleaned_data["password"])
+    if student in namesakes:
+        throttling.forgive(limits)
+    login(request, student)
     return redirect("joined")
 
 
