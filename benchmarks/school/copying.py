@@ -6,6 +6,8 @@ from django.apps import apps
 from django.core.management.color import no_style
 from django.db import connection, models, transaction
 
+from tutor.scores.models import ComparedQuestion
+
 Table = type[models.Model]
 
 
@@ -40,6 +42,8 @@ def _with_dependants(roots: tuple[Table, ...]) -> list[Table]:
 
 
 def _belongs(field: Any, owner: Table) -> bool:
+    if field is ComparedQuestion._meta.get_field("version"):
+        return False  # A copy of a question does not join the original's comparison.
     return field.related_model is owner and field.remote_field.on_delete is not models.SET_NULL
 
 

@@ -10,12 +10,23 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from benchmarks.school import content
 from notebooks_app.actions.notes import add_to_note
+from notebooks_app.formats.source import Source
 from notebooks_app.models import Question
+from progressive.evaluation.measure import Method
+from progressive.loop import Rules
+from tests.trainings import trained_adapter
 from tutor.accounts.models import User
 from tutor.classroom.models import Assignment, Attempt, Work
-from tutor.finetuning.models import Failure
+from tutor.finetuning.models import Failure, Training
+from tutor.importing.actions import keep_upload
+from tutor.scores.comparisons import actions as comparisons
 
 _TRIES = 4
+# A route with one of these is an action, an image or a one-time link.
+_OF_NO_PAGE = {
+    *("attempt_id", "batch_id", "explanation_id", "invitation_id", "message_id", "own_question_id"),
+    *("report_id", "round_id", "run_id", "user_id", "digest", "number", "place", "token", "uidb64"),
+}
 
 
 @dataclass(frozen=True)
@@ -47,6 +58,10 @@ def fill(questions: int, assigned: int, students: int) -> Assignment:
     content.solve_here(teacher, found[assigned : assigned + assigned // 2])
     add_to_note(teacher, found[0], "Start with the crates.")
     add_students(assignment, students)
+    comparisons.start(teacher, found[0].notebook, [Method("quick", Rules())], assigned)
+    content.do_jobs()
+    trained_adapter()
+    keep_upload(teacher, Source("more.txt", b"1. Halve 8."))
     return assignment
 
 
@@ -89,13 +104,17 @@ def pages_of(assignment: Assignment) -> list[Page]:
         "work_id": work.pk,
         "membership_id": work.student.memberships.get().pk,
         "failure_id": Failure.objects.earliest("pk").pk,
+        "comparison_id": question.notebook.comparisons.get().pk,
+        "training_id": Training.objects.get().pk,
+        "upload_id": classroom.teacher.uploads.get().pk,
+        "table": "questions",
         "kind": "csv",
         "chart": "models",
         "purpose": "solving",
     }
     clients, pages = [_client_of(classroom.teacher), _client_of(work.student)], []
     for name, parameters in _routes(get_resolver().url_patterns, ()):
-        if values.keys() >= set(parameters):
+        if _OF_NO_PAGE.isdisjoint(parameters):
             path = reverse(name, kwargs={parameter: values[parameter] for parameter in parameters})
             pages += [Page(name, each, path) for each in clients if each.get(path).status_code == 200][:1]
     return pages

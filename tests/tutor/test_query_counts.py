@@ -18,6 +18,7 @@ def test_no_page_makes_more_queries_when_there_is_more_to_show(do_jobs, monkeypa
     multiply(2, User)
     before = grown(assignment, found)
     assert before.keys() >= {"question", "review", "assignment", "class-inbox", "study-question", "scores"}
+    assert before.keys() >= {"comparison", "training", "import-preview"}
     assert grown(assignment, found) == before
 
 
