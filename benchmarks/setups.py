@@ -29,7 +29,7 @@ from progressive.evaluation.outcome import Outcome
 from progressive.evaluation.report import difference, summarise
 from progressive.evaluation.rows import Row, read_rows
 from progressive.examples import Solved, most_similar
-from progressive.loop import Judge, Rules
+from progressive.loop import DEFAULT_H, Judge, Rules
 from progressive.ranking.verifier.labelling import labelled_by_key
 from progressive.running import run_program
 from progressive.setups import SETUPS, with_verifier
@@ -43,10 +43,11 @@ def main() -> None:
     parser.add_argument("--model", default=FALLBACK_MODEL)
     parser.add_argument("--setups", default="direct,quick,explain,trace,thorough")
     parser.add_argument("--judge", choices=["none", "key"], default="none")
+    parser.add_argument("-H", dest="max_h", type=int, default=DEFAULT_H)
     parser.add_argument("--verifier", default="")
     parser.add_argument("--approved", type=Path)
     arguments = parser.parse_args()
-    rules = Rules(judge=Judge.KEY if arguments.judge == "key" else Judge.TEACHER)
+    rules = Rules(max_h=arguments.max_h, judge=Judge.KEY if arguments.judge == "key" else Judge.TEACHER)
     methods = [
         Method(name, with_verifier(SETUPS[name].applied_to(rules), arguments.verifier), SETUPS[name].direct)
         for name in arguments.setups.split(",")
