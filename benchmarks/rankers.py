@@ -32,12 +32,14 @@ def main() -> None:
     add_arguments(parser)
     parser.add_argument("--verifier", default="")
     parser.add_argument("--scorer", default="", help="a local model")
+    parser.add_argument("--only", choices=list(RANKERS), help="this ranker alone, beside vote")
     arguments = parser.parse_args()
     rows = read_rows(arguments.file, arguments.limit, arguments.skip)
     methods = {
         name: Method(name, with_verifier(Rules(ranker=name), arguments.verifier))
         for name, ranker in RANKERS.items()
         if (arguments.scorer or not ranker.needs_scorer) and (arguments.verifier or not ranker.needs_verifier)
+        if arguments.only is None or name in (arguments.only, "vote")
     }
     results = {
         name: [measure(row, method, None, Listener()) for row in rows]
