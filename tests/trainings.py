@@ -29,7 +29,7 @@ def write_adapter(folder):
         (folder / name).write_text(name)
 
 
-def trained_adapter(name="2030-01-01-abcdef", model="small-model"):
+def trained_adapter(name: str = "2030-01-01-abcdef", model: str = "small-model"):
     """A finished training. Its adapter's files cannot be loaded."""
     from tutor.finetuning.models import Training
     from tutor.language_models import adapter_files
