@@ -15,12 +15,11 @@ from contextlib import closing, suppress
 from dataclasses import replace
 
 from benchmarks.recording import OutOfTime, Recording, add_arguments
-from progressive.backends.base import Listener
 from progressive.backends.defaults import FALLBACK_MODEL
-from progressive.evaluation.measure import Method, measure
+from progressive.evaluation.measure import Method
 from progressive.evaluation.outcome import Outcome
 from progressive.evaluation.report import difference, formula_report, summarise
-from progressive.evaluation.rows import Row, read_rows
+from progressive.evaluation.rows import read_rows
 from progressive.loop import Judge, Rules
 
 _ONE_TRY = Rules(max_r=1, max_h=0)
@@ -45,17 +44,11 @@ def main() -> None:
     finished: list[list[Outcome]] = []
     with closing(Recording(arguments.model, arguments.keep, arguments.minutes)) as model, suppress(OutOfTime):
         for row in rows:
-            finished.append([_measure(row, Method(name, _SETUPS[name]), model) for name in names])
+            finished.append([model.measure(row, Method(name, _SETUPS[name])) for name in names])
     if finished:
         _print_table({name: [row[n] for row in finished] for n, name in enumerate(names)})
     if len(finished) < len(rows):
         sys.exit(f"{len(finished)} of {len(rows)} tasks are done. Run the same command to go on.")
-
-
-def _measure(row: Row, method: Method, model: Recording) -> Outcome:
-    model.rewind()
-    outcome = measure(row, method, model, Listener())
-    return replace(outcome, cost=replace(outcome.cost, seconds=model.seconds))
 
 
 def _print_table(results: dict[str, list[Outcome]]) -> None:

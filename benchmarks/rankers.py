@@ -75,9 +75,8 @@ def _scored(
     outcomes = []
     with suppress(OutOfTime):
         for row, is_open, by_vote in zip(rows, open_rows, voted, strict=True):
-            model.rewind()
-            outcome = measure(row, method, model, Listener()) if is_open else by_vote
-            outcomes.append(replace(outcome, cost=replace(outcome.cost, seconds=model.seconds)))
+            unscored = replace(by_vote, cost=replace(by_vote.cost, seconds=0))
+            outcomes.append(model.measure(row, method) if is_open else unscored)
     return outcomes
 
 

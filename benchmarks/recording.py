@@ -7,11 +7,15 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from progressive.backends.base import Likelihood, Listener, Message, ModelInfo, Reply, Request
 from progressive.backends.local.backend import LocalBackend
+from progressive.evaluation.measure import Method, measure
+from progressive.evaluation.outcome import Outcome
+from progressive.evaluation.rows import Row
 from progressive.prompts import arithmetic_examples
 from progressive.records import from_json, to_json
 
@@ -29,16 +33,13 @@ class OutOfTime(Exception):
 
 
 class Recording:
-    """The n-th sample of a request is the same in every set-up that asks for it after `rewind`.
-
-    `seconds` adds up what the replies and scores since then cost when they were first computed.
-    """
+    """The n-th sample of a request is the same in every set-up that asks for it."""
 
     reply_tokens = LocalBackend.reply_tokens
 
     def __init__(self, model: str, folder: Path, minutes: float | None) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self.seconds = 0.0
+        self._seconds = 0.0
         self._model = model
         self._local = LocalBackend(model)
         self._path = folder / f"{model.replace('/', '--')}.jsonl"
@@ -52,9 +53,12 @@ class Recording:
                     entry = json.loads(line)
                     self._kept[entry["key"]] = entry
 
-    def rewind(self) -> None:
+    def measure(self, row: Row, method: Method) -> Outcome:
+        """Its seconds are what the replies and scores cost when they were first computed."""
         self._drawn.clear()
-        self.seconds = 0.0
+        self._seconds = 0.0
+        outcome = measure(row, method, self, Listener())
+        return replace(outcome, cost=replace(outcome.cost, seconds=self._seconds))
 
     def prepare(self, listener: Listener) -> ModelInfo:
         return ModelInfo(self._model, "recorded")
@@ -71,7 +75,7 @@ class Recording:
             self._ready(request.messages, listener)
             for key, reply in zip(missing, self._local.sample(request, len(missing), listener), strict=True):
                 self._keep(key, to_json(reply))
-        self.seconds += sum(self._kept[key]["seconds"] for key in keys)
+        self._seconds += sum(self._kept[key]["seconds"] for key in keys)
         return tuple(from_json(Reply, self._kept[key]) for key in keys)
 
     def score(
@@ -84,7 +88,7 @@ class Recording:
                 started = time.perf_counter()
                 (likelihood,) = self._local.score(messages, [text], listener)
                 self._keep(key, to_json(likelihood) | {"seconds": time.perf_counter() - started})
-        self.seconds += sum(self._kept[key]["seconds"] for key in keys)
+        self._seconds += sum(self._kept[key]["seconds"] for key in keys)
         return tuple(from_json(Likelihood, self._kept[key]) for key in keys)
 
     def close(self) -> None:

@@ -22,9 +22,8 @@ from itertools import islice
 from pathlib import Path
 
 from benchmarks.recording import OutOfTime, Recording, add_arguments
-from progressive.backends.base import Listener
 from progressive.backends.defaults import FALLBACK_MODEL
-from progressive.evaluation.measure import Method, measure
+from progressive.evaluation.measure import Method
 from progressive.evaluation.outcome import Outcome
 from progressive.evaluation.report import difference, summarise
 from progressive.evaluation.rows import Row, read_rows
@@ -89,9 +88,7 @@ def _approved(row: Row) -> Solved | None:
 def _measure(row: Row, method: Method, model: Recording) -> Outcome:
     if not method.name.endswith(_WITH_EXAMPLES):
         row = Row(replace(row.problem, examples=()))
-    model.rewind()
-    outcome = measure(row, method, model, Listener())
-    return replace(outcome, cost=replace(outcome.cost, seconds=model.seconds))
+    return model.measure(row, method)
 
 
 def _print_table(results: dict[str, list[Outcome]]) -> None:

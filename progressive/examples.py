@@ -23,11 +23,6 @@ class Solved:
     program: str
 
 
-def similarity(first: str, second: str) -> float:
-    """From 0 to 1: the cosine of their sets of words and word pairs. All numbers count as one word."""
-    return _cosine(_terms(first), _terms(second))
-
-
 def most_similar(
     question: str, approved: Iterable[Solved], most: int = MOST_EXAMPLES, least: float = LEAST_SIMILARITY
 ) -> tuple[Solved, ...]:
@@ -53,6 +48,7 @@ def _wording(text: str) -> list[str]:
 
 
 def _terms(text: str) -> set[object]:
+    """Its words and word pairs. All numbers count as one word."""
     words = ["0" if word[0].isdigit() else word for word in _TOKEN.findall(text.casefold())]
     return {*words, *pairwise(words)}
 

@@ -57,12 +57,6 @@ class Difference:
     lost: int
 
 
-def reports_by_judging(outcomes: Iterable[Outcome]) -> list[Report]:
-    outcomes = list(outcomes)
-    groups = ([one for one in outcomes if one.judging is judging] for judging in Judging)
-    return [summarise(group) for group in groups if group]
-
-
 def summarise(outcomes: Sequence[Outcome] | Mapping[Outcome, int]) -> Report:
     """A mapping says how often each occurred.
 

@@ -4,11 +4,10 @@ import re
 import subprocess
 
 import pytest
-from docx import Document
 from playwright.sync_api import expect
 
 from tests.browser.pages import button
-from tests.server import fence
+from tests.browser.worksheet import solver, word_file
 
 pytestmark = pytest.mark.browser
 
@@ -21,27 +20,6 @@ QUESTIONS = {
 }
 
 
-def reply(body):
-    """Wrong on the tickets, until a teacher has rewritten the step."""
-    said = " ".join(message["content"] for message in body["messages"][-3:])
-    if "Price times tickets" in said:
-        return "const answer = first * second;\n```"
-    _key, first, second, sign = next(facts for text, facts in QUESTIONS.items() if text in said)
-    givens = f"// First number\nconst first = {first};\n// Second number\nconst second = {second};"
-    return fence(f"{givens}\n// Combine them\nconst answer = first {sign} second;")
-
-
-def word_file(path):
-    document = Document()
-    for text in QUESTIONS:
-        document.add_paragraph(text, style="List Number")
-    document.add_heading("Answers")
-    for number, (key, *_) in enumerate(QUESTIONS.values(), 1):
-        document.add_paragraph(f"{number}. {key}")
-    document.save(path)
-    return path
-
-
 def press_until(page, key, condition):
     """A key pressed in the moment after the question changes is ignored."""
     page.wait_for_timeout(300)
@@ -50,9 +28,9 @@ def press_until(page, key, condition):
 
 
 def test_word_file_becomes_a_printed_worksheet(page, provider, tmp_path, require_program):
-    provider.default = reply
+    provider.default = solver(QUESTIONS, "Price times tickets")
     page.get_by_role("link", name="Import", exact=True).click()
-    page.locator("[type=file]").set_input_files(word_file(tmp_path / "Week 1.docx"))
+    page.locator("[type=file]").set_input_files(word_file(QUESTIONS, tmp_path / "Week 1.docx"))
     page.get_by_label("Add to").select_option(label="A new notebook")
     expect(page.get_by_label("Its name")).to_be_visible()
     button(page, "Import 5 questions").click()

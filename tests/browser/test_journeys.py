@@ -5,19 +5,18 @@ import re
 import subprocess
 
 import pytest
-from docx import Document
 from playwright.sync_api import expect
 
 from tests.browser.keyboard import Keyboard
 from tests.browser.pages import PHONE
-from tests.server import PASSWORD, fence
+from tests.browser.worksheet import solver, word_file
+from tests.server import PASSWORD
 from tests.tiny_models import make_model  # noqa: F401
 
 pytestmark = [pytest.mark.browser, pytest.mark.model, pytest.mark.timeout(1200)]
 
 SLOW_MS = 400_000
 THINGS = "pens nails eggs cups keys pins plums rolls beads coins cards limes socks bolts"
-# Each question's key, and the numbers and the sign that the model uses for it.
 QUESTIONS = {
     "A crate holds 12 pears. How many are in 7 crates?": ("84", 12, 7, "+"),
     **{
@@ -26,27 +25,6 @@ QUESTIONS = {
     },
 }
 BETTER_STEP = "Pears times crates"
-
-
-def reply(body):
-    """Wrong on the pears, until a teacher has rewritten the step."""
-    said = " ".join(message["content"] for message in body["messages"][-3:])
-    if BETTER_STEP in said:
-        return "const answer = first * second;\n```"
-    _key, first, second, sign = next(facts for text, facts in QUESTIONS.items() if text in said)
-    givens = f"// First number\nconst first = {first};\n// Second number\nconst second = {second};"
-    return fence(f"{givens}\n// Combine them\nconst answer = first {sign} second;")
-
-
-def word_file(path):
-    document = Document()
-    for text in QUESTIONS:
-        document.add_paragraph(text, style="List Number")
-    document.add_heading("Answers")
-    for number, (key, *_) in enumerate(QUESTIONS.values(), 1):
-        document.add_paragraph(f"{number}. {key}")
-    document.save(path)
-    return path
 
 
 def start(keys, link):
@@ -61,7 +39,7 @@ def start(keys, link):
 def import_and_solve(keys, audit, path):
     page = keys.page
     keys.follow(re.compile("^Import$"))
-    keys.choose_file(page.locator("[type=file]"), word_file(path))
+    keys.choose_file(page.locator("[type=file]"), word_file(QUESTIONS, path))
     keys.use(page.get_by_label("Add to"), "Home")
     expect(page.get_by_label("Its name")).to_be_visible()
     audit(page, "journey-import")
@@ -198,7 +176,7 @@ def train(keys, audit, model):
 
 
 def test_the_three_journeys(installation, device, provider, audit, tmp_path, require_program, make_model):  # noqa: F811
-    provider.default = reply
+    provider.default = solver(QUESTIONS, BETTER_STEP)
     installation.environment["XDG_CACHE_HOME"] = str(tmp_path / "cache")
     teacher = Keyboard(device({"viewport": {"width": 1440, "height": 900}}, console=True))
     student = Keyboard(device(PHONE, console=True))

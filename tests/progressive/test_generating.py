@@ -6,7 +6,7 @@ import pytest
 
 import progressive
 from progressive import failures, loop, score
-from progressive.examples import Solved, most_similar, similarity
+from progressive.examples import Solved, most_similar
 from progressive.loop import FeedbackMode, Judge, Rules, State
 from progressive.program.editing import StepEdit
 from progressive.prompts import solve_messages
@@ -150,8 +150,9 @@ def test_most_similar_gives_close_questions_with_the_closest_last():
     ]
     found = most_similar(question, [Solved(text, "1") for text in texts], most=3)
     assert [solved.question for solved in found] == [texts[2], texts[1]]
-    assert similarity("小明有3个苹果，吃了1个。", "小红有8个苹果，吃了2个。") > 0.7
-    assert similarity("", question) == 0
+    apples = Solved("小红有8个苹果，吃了2个。", "1")
+    assert most_similar("小明有3个苹果，吃了1个。", [apples], least=0.7) == (apples,)
+    assert most_similar("", [apples]) == ()
 
 
 def test_setups_are_named_by_what_they_do():

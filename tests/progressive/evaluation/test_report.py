@@ -7,7 +7,7 @@ from progressive import loop
 from progressive.evaluation.journal import Journal
 from progressive.evaluation.measure import Method
 from progressive.evaluation.outcome import Judging, Outcome, outcome_of
-from progressive.evaluation.report import difference, reports_by_judging, summarise, wilson_interval
+from progressive.evaluation.report import difference, summarise, wilson_interval
 from progressive.evaluation.rows import Row
 from progressive.loop import FeedbackMode, Judge, Rules
 from progressive.problem import Problem
@@ -37,7 +37,9 @@ def test_key_judged_results_are_never_added_to_others(solve):
     accepted = loop.advance(waiting, loop.Judged(1, loop.Judgment(True, Judge.TEACHER)))
     outcomes = [outcome_of(state, PROBLEM) for state in (solve(BROKEN, WRONG, RIGHT, key="42"), solve(WRONG))]
     outcomes += [outcome_of(state, replace(PROBLEM, key="")) for state in (waiting, accepted)]
-    reports = reports_by_judging(outcomes)
+    reports = [
+        summarise([one for one in outcomes if one.judging == judge]) for judge in ("none", "key", "teacher")
+    ]
     assert [(r.judge, r.correct, r.total, r.waiting, r.r_and_h_above_1) for r in reports] == [
         ("none", 0, 1, 0, 0),
         ("key", 1, 1, 0, 1),
