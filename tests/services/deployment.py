@@ -40,8 +40,8 @@ class Deployment(Installation):
         self.wanted_workers = workers if self.is_school else 0
         self.workers: list[subprocess.Popen[bytes]] = []
         self._started = 0
+        (folder / "data").mkdir(parents=True, exist_ok=True)
         if connection.vendor == "sqlite":
-            (folder / "data").mkdir(parents=True)
             (folder / "data" / "progtutor.sqlite3").symlink_to(connection.settings_dict["NAME"])
 
     def __enter__(self) -> Self:
