@@ -1,6 +1,7 @@
 """Runs the ASGI application under uvicorn: alone with the jobs, or as a school's web processes."""
 
 import contextlib
+import gc
 import multiprocessing
 import os
 import signal
@@ -81,6 +82,8 @@ def _application(allowed_hosts: list[str]) -> Any:
             pool.resize(2, _CONNECTIONS)
     import_module(settings.ROOT_URLCONF)
     shared_sandbox().warm("progressive.program.checks", "progressive.marking.tasks")
+    # What is loaded by now lives for good, and walking it would stop every thread at each full collection.
+    gc.freeze()
     return application
 
 

@@ -55,6 +55,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "tutor.logs.log_requests",
+    "tutor.jobs.giving_way.count_requests",
     "tutor.pages.middleware.content_security_policy",
     "tutor.pages.bodies.refuse_too_large",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -30,7 +30,7 @@ from tutor.workspace.models import Batch, Run
 _CLASS_SIZE, _ITEMS, _SPARE_STUDENTS = 30, 10, 4
 _PAUSE_SECONDS, _MOST_RATIO = 10.0, 5.0
 # As in static/pages/live.js and the review page.
-_GATHER_SECONDS, _REST_SECONDS = 0.04, 1.0
+_GATHER_SECONDS, _REST_SECONDS, _LONGEST_REST_SECONDS, _RESTS_PER_FETCH = 0.04, 1.0, 5.0, 10
 
 
 @dataclass
@@ -83,8 +83,11 @@ class Browser:
             while await changed.wait():
                 await asyncio.sleep(_GATHER_SECONDS)
                 changed.clear()
-                parts = [self.request("live part", part) for part in self.parts]
-                await asyncio.gather(*parts, asyncio.sleep(rest))
+                started = time.monotonic()
+                await asyncio.gather(*(self.request("live part", part) for part in self.parts))
+                if rest:
+                    took = time.monotonic() - started
+                    await asyncio.sleep(max(rest, min(_RESTS_PER_FETCH * took, _LONGEST_REST_SECONDS)) - took)
 
         fetching = asyncio.create_task(fetch())
         try:

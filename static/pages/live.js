@@ -5,21 +5,33 @@ import { morph } from "./morph.js";
 const LONGEST_WAIT_MS = 5000;
 // An action's answer and its announcement arrive together, and one fetch serves both.
 const GATHER_MS = 40;
+const RESTS_PER_FETCH = 10;
 const JOB_CHECK_MS = 20000;
 const offline = document.getElementById("offline");
 let leaving = false;
 
 const waiting = new WeakMap();
 const lastFetched = new WeakMap();
+const lastTook = new WeakMap();
 
 /** Ask the parts that show these topics, or all parts, to fetch themselves again. */
 export function refresh(topics, { announced = false } = {}) {
   for (const part of document.querySelectorAll("[data-topic]")) {
-    // A part that others keep changing says in `data-rest` how many seconds lie between two fetches for them.
-    const restMs = announced ? (part.dataset.rest ?? 0) * 1000 : 0;
-    if (!topics || topics.includes(part.dataset.topic)) fetchSoon(part, restMs);
+    if (!topics || topics.includes(part.dataset.topic)) fetchSoon(part, announced ? restOf(part) : 0);
   }
 }
+
+// A part that others keep changing says in `data-rest` how many seconds lie between two fetches for them.
+// It rests longer after a slow fetch, which leaves a busy server to the people who are waiting for it.
+function restOf(part) {
+  if (!part.dataset.rest) return 0;
+  const earned = Math.min(RESTS_PER_FETCH * (lastTook.get(part) ?? 0), LONGEST_WAIT_MS);
+  return Math.max(part.dataset.rest * 1000, earned);
+}
+
+document.addEventListener("htmx:afterRequest", ({ target }) => {
+  if (lastFetched.has(target)) lastTook.set(target, performance.now() - lastFetched.get(target));
+});
 
 function fetchSoon(part, restMs) {
   const now = performance.now();

@@ -12,11 +12,14 @@ from django.template.loader import render_to_string
 from progressive.backends.base import Listener, Progress
 from tutor.jobs import actions
 from tutor.jobs.models import Job
+from tutor.jobs.queues import Queue
 from tutor.jobs.registry import TASKS
 from tutor.pages import live
 
 logger = logging.getLogger(__name__)
 _BEAT_SECONDS = 0.15
+# Several of a batch's jobs stream at once, mostly unwatched, and each beat takes time from the pages.
+_BATCH_BEAT_SECONDS = 0.6
 NO_PROGRESS: dict[str, Any] = {"text": "", "activity": "", "fraction": None}
 
 
@@ -49,7 +52,8 @@ class Heartbeat:
 
     def _run(self) -> None:
         published, renewed = NO_PROGRESS, time.monotonic()
-        while not self._done.wait(_BEAT_SECONDS):
+        beat = _BATCH_BEAT_SECONDS if self._job.queue is Queue.BATCH else _BEAT_SECONDS
+        while not self._done.wait(min(beat, settings.LEASE_SECONDS / 5)):
             progress = self._progress
             try:
                 if progress != published or time.monotonic() - renewed > settings.LEASE_SECONDS / 5:

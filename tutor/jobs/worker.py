@@ -1,6 +1,7 @@
 """Does jobs, a step at a time. A crash may repeat a step, but never loses or doubles its result."""
 
 import logging
+from contextlib import nullcontext
 from functools import partial
 
 from django.db import OperationalError, connection, transaction
@@ -8,8 +9,10 @@ from django.utils.translation import gettext as _
 
 from progressive.backends.base import Cancelled, Listener, ModelUnavailable
 from tutor.jobs import actions
+from tutor.jobs.giving_way import between_requests
 from tutor.jobs.heartbeat import NO_PROGRESS, Heartbeat
 from tutor.jobs.models import Job
+from tutor.jobs.queues import Queue
 from tutor.jobs.registry import TASKS, Commit
 
 logger = logging.getLogger(__name__)
@@ -28,7 +31,7 @@ def work(job: Job, watcher: Listener) -> None:
         if connection.connection and not connection.is_usable():
             # The database restarted while the model was writing. The result need not be lost.
             connection.close()
-        with transaction.atomic():
+        with between_requests() if job.queue is Queue.BATCH else nullcontext(), transaction.atomic():
             more = actions.renew(job, claims=1, **NO_PROGRESS) and commit()
             if not more:
                 actions.held(job).delete()
