@@ -70,11 +70,11 @@ def _config(processes: int) -> uvicorn.Config:
 
 def _application(allowed_hosts: list[str]) -> Any:
     """Called in each web process."""
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     from tutor.asgi import application
 
     settings.ALLOWED_HOSTS = allowed_hosts
-    if parent := multiprocessing.parent_process():
-        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     if settings.REDIS_URL:
         import_module("tutor.celery")
         if pool := getattr(connection, "pool", None):

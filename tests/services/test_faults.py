@@ -2,6 +2,7 @@
 
 import socket as sockets
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import psutil
@@ -72,6 +73,24 @@ def test_killed_server(site, question, model, writes, mid_run):
     site.up()
     assert at_rest(question) == FINISHED
     writes()
+
+
+@pytest.mark.school
+def test_new_server_waits_for_the_port_that_orphans_hold(site, owner):
+    orphans = site.web_processes()
+    for orphan in orphans:
+        orphan.suspend()
+    site.kill()
+    with ThreadPoolExecutor() as pool:
+        starting = pool.submit(site.up)
+        try:
+            wait_until(lambda: starting.done() or "Waiting for it" in site.log.read_text())
+        finally:
+            for orphan in orphans:
+                orphan.resume()
+        starting.result()
+    assert gone(orphans)
+    assert owner.request("GET", "/healthz").status_code == 200
 
 
 @pytest.mark.school

@@ -1,13 +1,18 @@
+import errno
 import ipaddress
 import socket
 import sys
 import threading
+import time
 import webbrowser
 from typing import Annotated
 
 import typer
 
 from tutor.cli.site import open_site, reach_redis
+
+# The web processes of a server that was killed hold its port until they notice.
+_ORPHAN_SECONDS = 30
 
 
 def serve(
@@ -22,7 +27,7 @@ def serve(
 ) -> None:
     """Start the app."""
     # Before anything else, so that a second start cannot replace the first one's setup link.
-    listener = _listen(host, port)
+    listener = _listen(host, port, patience=_ORPHAN_SECONDS if processes > 1 else 0)
     open_site()
 
     from django.conf import settings
@@ -65,11 +70,9 @@ def serve(
         serving.serve_alone(listener)
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def _listen(host: str, port: int, patience: float) -> socket.socket:
     try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
+        listener = _bind(host, port, patience)
     except OSError as error:
         raise typer.TyperException(
             f"Cannot listen on {host}, port {port}: {error.strerror}. "
@@ -78,3 +81,18 @@ def _listen(host: str, port: int) -> socket.socket:
     # asyncio sets this only on sockets that it made itself. Without it each small response waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+def _bind(host: str, port: int, patience: float) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    waited = 0
+    while True:
+        try:
+            return socket.create_server((host, port), family=family)
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE or waited >= patience:
+                raise
+        if not waited:
+            print(f"Port {port} is in use. Waiting for it for up to {patience:g} seconds.", flush=True)
+        time.sleep(1)
+        waited += 1
