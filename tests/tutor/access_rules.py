@@ -27,6 +27,7 @@ _NAMES = {
     Rule.ADMINISTRATOR: """
         teachers make-reset-link withdraw-invitation model-settings model-status stop-model-test
         usage usage-figures remove-teacher restore-teacher
+        example-count
         trainings trainings-part training training-part cancel-training resume-training delete-training
         activate-adapter roll-back-adapter download-adapter
     """,

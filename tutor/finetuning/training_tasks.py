@@ -2,9 +2,10 @@ from contextlib import suppress
 
 from notebooks_app.refusal import Refusal
 from progressive.backends.base import Listener
-from tutor.finetuning import training_stages
+from progressive.training.split import Split
+from tutor.finetuning import datasets, training_stages
 from tutor.finetuning.actions import trainings as actions
-from tutor.finetuning.models import Training
+from tutor.finetuning.models import ExampleCount, Training
 from tutor.finetuning.selectors import trainings as selectors
 from tutor.jobs.registry import TASKS, Commit
 from tutor.pages import live
@@ -50,5 +51,31 @@ class TrainIfDue:
         return live.ADMINISTRATORS
 
 
+class CountExamples:
+    def step(self, subject_id: int, listener: Listener) -> Commit:
+        count = ExampleCount(
+            pk=1,
+            ready=sum(1 for _example in datasets.examples(Split.TRAIN)),
+            held_out=sum(1 for _example in datasets.examples(Split.HELD_OUT)),
+            new=selectors.new_examples() if selectors.trainings(None).exists() else None,
+        )
+
+        def commit() -> bool:
+            count.save()
+            live.announce(live.ADMINISTRATORS, "examples")
+            return False
+
+        return commit
+
+    def give_up(self, subject_id: int, reason: str) -> None:
+        """The page then shows no count, and tries again when it is next opened."""
+        ExampleCount.objects.all().delete()
+        live.announce(live.ADMINISTRATORS, "examples")
+
+    def audience(self, subject_id: int) -> str:
+        return live.ADMINISTRATORS
+
+
+TASKS[actions.COUNT_TASK] = CountExamples()
 TASKS[actions.TRAINING_TASK] = AdvanceTraining()
 TASKS[actions.CHECK_TASK] = TrainIfDue()

@@ -5,6 +5,7 @@ from tutor.finetuning.views import trainings
 urlpatterns = [
     path("", trainings.overview, name="trainings"),
     path("part/", trainings.overview_part, name="trainings-part"),
+    path("examples/", trainings.example_count, name="example-count"),
     path("<int:training_id>/", trainings.page, name="training"),
     path("<int:training_id>/part/", trainings.part, name="training-part"),
     path("<int:training_id>/cancel/", trainings.cancel, name="cancel-training"),

@@ -27,6 +27,7 @@ from tutor.language_models.selectors import activated_adapters, local_name, plai
 
 TRAINING_TASK = "training"
 CHECK_TASK = "training-check"
+COUNT_TASK = "count-examples"
 
 
 @dataclass(frozen=True)
@@ -129,6 +130,10 @@ def check_later() -> None:
     if AutomaticTraining.objects.filter(enabled=True).exists():
         jobs.cancel(CHECK_TASK, 0)  # One that is under way may have counted already.
         jobs.enqueue(CHECK_TASK, 0, Job.Priority.TRAINING)
+
+
+def count_examples() -> None:
+    jobs.enqueue(COUNT_TASK, 0)
 
 
 def _run(training: Training) -> None:

@@ -1,5 +1,5 @@
 from tutor.finetuning.models.failure import Failure
 from tutor.finetuning.models.referral import Referral
-from tutor.finetuning.models.training import AutomaticTraining, Training, TrainingTrial
+from tutor.finetuning.models.training import AutomaticTraining, ExampleCount, Training, TrainingTrial
 
-__all__ = ["AutomaticTraining", "Failure", "Referral", "Training", "TrainingTrial"]
+__all__ = ["AutomaticTraining", "ExampleCount", "Failure", "Referral", "Training", "TrainingTrial"]

@@ -108,3 +108,14 @@ class AutomaticTraining(models.Model):
 
     def __str__(self) -> str:
         return f"After {self.threshold} new examples" if self.enabled else "Off"
+
+
+class ExampleCount(models.Model):
+    """For the training page, since counting builds every example in the school. There is at most one row."""
+
+    ready = models.PositiveIntegerField()
+    held_out = models.PositiveIntegerField()
+    new = models.PositiveIntegerField(null=True, help_text="Since the last training, if there has been one.")
+
+    def __str__(self) -> str:
+        return f"{self.ready} examples"

@@ -8,7 +8,7 @@ from progressive.training.comparing import Showing, Side
 from tutor.accounts.models import User
 from tutor.accounts.selectors import require_administrator
 from tutor.finetuning import datasets
-from tutor.finetuning.models import AutomaticTraining, Training
+from tutor.finetuning.models import AutomaticTraining, ExampleCount, Training
 
 
 def trainings(user: User | None) -> QuerySet[Training]:
@@ -23,6 +23,11 @@ def running_training(user: User | None) -> Training | None:
 
 def automatic_training() -> AutomaticTraining:
     return AutomaticTraining.objects.first() or AutomaticTraining(pk=1)
+
+
+def example_count(user: User) -> ExampleCount | None:
+    require_administrator(user)
+    return ExampleCount.objects.first()
 
 
 def new_examples() -> int:

@@ -12,9 +12,8 @@ from notebooks_app.refusal import Refusal
 from progressive.backends.base import ModelUnavailable
 from progressive.backends.local.adapters import FILES
 from progressive.training.comparing import Finding
-from progressive.training.split import Split
 from tutor.accounts.selectors import SignedInRequest, require_administrator
-from tutor.finetuning import datasets, findings, training_figures
+from tutor.finetuning import findings, training_figures
 from tutor.finetuning.actions import trainings as actions
 from tutor.finetuning.models import Training
 from tutor.finetuning.selectors import trainings as selectors
@@ -43,15 +42,13 @@ def overview(request: SignedInRequest) -> HttpResponse:
             return redirect("training", actions.start_training(request.user, form.plan).pk)
         except Refusal as refusal:
             form.add_error(None, str(refusal))
-    context = {
-        "form": form,
-        "automatic": automatic,
-        "on_server": on_server,
-        "examples": sum(1 for _example in datasets.examples(Split.TRAIN)),
-        "held_out": sum(1 for _example in datasets.examples(Split.HELD_OUT)),
-        "new_examples": selectors.new_examples(),
-    }
-    return render(request, "finetuning/trainings.html", context | _listing(request))
+    actions.count_examples()
+    context = {"form": form, "automatic": automatic, "on_server": on_server}
+    return render(request, "finetuning/trainings.html", context | _count(request) | _listing(request))
+
+
+def example_count(request: SignedInRequest) -> HttpResponse:
+    return render(request, "finetuning/example_count.html", _count(request))
 
 
 def overview_part(request: SignedInRequest) -> HttpResponse:
@@ -118,6 +115,12 @@ def _adapter(request: SignedInRequest, training_id: int) -> Adapter:
     if adapter := _training(request, training_id).adapter:
         return adapter
     raise Refusal(_("This training has not made its adapter yet."))
+
+
+def _count(request: SignedInRequest) -> dict[str, object]:
+    # The job is read first: if it ends in between, the count is the new one.
+    counting = bool(jobs_by_subject(actions.COUNT_TASK, [0]))
+    return {"counting": counting, "count": selectors.example_count(request.user)}
 
 
 def _in_use() -> dict[str, object]:

@@ -130,7 +130,7 @@ def test_an_interrupted_test_solves_no_question_twice(workshop, do_jobs):
 def test_one_training_runs_at_a_time_behind_all_other_work(workshop, client):
     client.post("/training/", {"form": "start"})
     assert "Another training is running" in client.post("/training/", {"form": "start"}).text
-    assert Job.objects.get().priority == Job.Priority.TRAINING
+    assert Job.objects.get(task="training").priority == Job.Priority.TRAINING
     assert client.post(f"/training/{Training.objects.get().pk}/delete/").status_code == 409
 
 
@@ -140,10 +140,23 @@ def test_a_senseless_setting_is_refused_on_the_form(workshop, client, fields):
     assert not Training.objects.exists()
 
 
-def test_with_no_example_it_says_how_to_get_some(workshop, client):
+def test_with_no_example_it_says_how_to_get_some(workshop, client, do_jobs):
     workshop.examples = []
-    assert "nothing to train on yet" in words(client)
+    assert "Counting the examples" in words(client)
+    do_jobs()
+    assert "nothing to train on yet" in client.get("/training/examples/").text
     assert "Correct some of the model" in client.post("/training/", {"form": "start"}).text
+
+
+def test_the_page_leaves_counting_to_a_job_and_shows_the_last_count_meanwhile(workshop, client, do_jobs):
+    workshop.examples = workshop.examples[:2]
+    words(client)
+    do_jobs()
+    workshop.examples = workshop.examples[:1]
+    assert re.search("2 examples are ready.*Counting again", words(client))
+    do_jobs()
+    counted = client.get("/training/examples/").text
+    assert ("1 example is ready" in counted, "Counting" in counted) == (True, False)
 
 
 def test_the_default_model_is_trained_under_its_real_name(train, monkeypatch):
