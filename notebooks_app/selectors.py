@@ -27,7 +27,9 @@ def own_notebooks(user: Person) -> QuerySet[Notebook]:
 
 def notebooks(user: Person) -> QuerySet[Notebook]:
     shared = Notebook.colleagues.through.objects.filter(user=user.pk).values("notebook")
-    return (_own_notebooks(user) | Notebook.objects.filter(pk__in=shared)).filter(deleted=None)
+    # With OR in place of UNION, PostgreSQL expects half the school's notebooks, and scans whole tables.
+    visible = _own_notebooks(user).order_by().values("pk").union(shared, all=True)
+    return Notebook.objects.filter(pk__in=visible, deleted=None)
 
 
 def deleted_notebooks(user: Person) -> QuerySet[Notebook]:

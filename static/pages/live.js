@@ -29,8 +29,8 @@ function restOf(part) {
   return Math.max(part.dataset.rest * 1000, earned);
 }
 
-document.addEventListener("htmx:afterRequest", ({ target }) => {
-  if (lastFetched.has(target)) lastTook.set(target, performance.now() - lastFetched.get(target));
+document.addEventListener("htmx:beforeSend", ({ target, detail, timeStamp }) => {
+  detail.xhr.addEventListener("loadend", (end) => lastTook.set(target, end.timeStamp - timeStamp));
 });
 
 function fetchSoon(part, restMs) {

@@ -73,7 +73,9 @@ def assignable(teacher: User, assignment: Assignment | None = None) -> QuerySet[
     """Verified questions, and those already in the assignment, even if edited or unshared since."""
     allowed = Q(is_verified(), notebook__in=library.notebooks(teacher))
     if assignment:
-        allowed |= Q(pk__in=assignment.items.values("question"))
+        # A union, since an OR would have the database go through every question in the school.
+        verified = Question.objects.filter(allowed).order_by().values("pk")
+        allowed = Q(pk__in=verified.union(assignment.items.order_by().values("question"), all=True))
     found = Question.objects.filter(allowed, deleted=None, notebook__deleted=None)
     return with_solutions(found).select_related("notebook").order_by("notebook", "position", "pk")
 
