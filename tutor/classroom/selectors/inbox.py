@@ -19,8 +19,9 @@ def attempts(teacher: User) -> QuerySet[Attempt]:
 
 def waiting_attempts(teacher: User) -> QuerySet[Attempt]:
     found = attempts(teacher).filter(marked(Verdict.UNDECIDED), work__waiting=True)
-    found = found.filter(work__item__in=standing_items().filter(assignment__deleted=None))
-    return found.select_related(
+    # The teacher is named again, since SQLite lists the whole subquery first.
+    items = standing_items().filter(assignment__deleted=None, assignment__classroom__teacher=teacher)
+    return found.filter(work__item__in=items).select_related(
         "version",
         "work__item__assignment",
         "work__item__question__notebook",
