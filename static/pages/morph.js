@@ -7,7 +7,8 @@ export function morph(target, fragment) {
 
   target.dispatchEvent(new Event("before-morph", { bubbles: true }));
   morphChildren(target, fragment);
-  htmx.process(target);
+  // Not the target itself: htmx would start it afresh, and forget a request that is queued behind this one.
+  for (const child of target.children) htmx.process(child);
   if (focusPath.length && document.activeElement !== focusPath[0]) {
     // The focused control moved or went: keep the keyboard on it, or else on what held it.
     focusPath.find((node) => node.isConnected && node.matches("a, button, [tabindex]"))?.focus({ preventScroll: true });

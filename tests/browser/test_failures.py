@@ -52,3 +52,22 @@ def test_teacher_corrects_a_failure_in_words_and_downloads_its_examples(
     page.once("dialog", lambda dialog: dialog.accept())
     button(page, "Withdraw the approval").click()
     expect(page.locator("#title")).to_contain_text("Needs correcting")
+
+
+def test_a_change_made_during_the_first_live_update_is_shown(page, installation, provider):
+    provider.script(reply(WRONG))
+    installation.json("solve", QUESTION, "--expect", "42", "-H", 0, status=1)
+    held = []
+    page.route("**/failures/1/part/", lambda route: held.append((route, route.fetch())), times=1)
+    page.goto(f"{installation.url}/failures/1/")
+    while not held:
+        page.wait_for_timeout(50)
+
+    page.evaluate("addEventListener('refresh', () => (document.body.dataset.asked = ''), {capture: true})")
+    button(page, "Dismiss").click()
+    expect(page.get_by_text("Dismissed 1 failure")).to_be_visible()
+    expect(page.locator("body[data-asked]")).to_be_attached()
+    page.wait_for_timeout(500)  # The socket's news of it asks too.
+    route, stale = held[0]
+    route.fulfill(response=stale)
+    expect(button(page, "Restore")).to_be_visible()
