@@ -8,6 +8,7 @@ from notebooks_app.actions.questions import add_question
 from notebooks_app.drafts import Draft
 from progressive.backends.base import Listener, ModelUnavailable
 from progressive.training import process
+from tests.corrections import reply
 from tutor.finetuning.models import Training
 from tutor.language_models import backends
 from tutor.language_models.models import Purpose
@@ -37,12 +38,17 @@ def test_the_loss_falls_and_the_activated_adapter_changes_the_output(
         missing(f"This test needs {MODEL}. {error}")
 
     def first_reply():
+        """Its adapter, whether it shows the habit, and how likely the habit was."""
         question = add_question(notebook, Draft(TAUGHT % (48, 6)))
         press(f"/questions/{question.pk}/solve/")
         run = question.runs.get()
-        return run.adapter, run.state.rounds[0].reply.text
+        first = run.state.rounds[0]
+        backend, _info = backends.prepare(config_for(Purpose.SOLVING), Listener())
+        (habit,) = backend.score(first.prompt, [reply(HABIT % (48, 6))], Listener())
+        return run.adapter, "as taught" in first.reply.text, habit.log_probability
 
-    before = first_reply()
+    adapter, taught, plain = first_reply()
+    assert (adapter, taught) == ("", False)
     press("/training/", 302, form="start", epochs=8, rate="0.002")
     training = Training.objects.get()
     assert (training.status, training.reason) == ("done", "")
@@ -50,7 +56,9 @@ def test_the_loss_falls_and_the_activated_adapter_changes_the_output(
     assert training.trials.filter(held_out=True, outcome__isnull=False).count() == 2
 
     press(f"/training/{training.pk}/activate/")
-    adapter, reply = first_reply()
-    assert (adapter, "as taught" in reply, "as taught" in before[1]) == (training.name, True, False)
+    adapter, taught, trained = first_reply()
+    assert (adapter, taught) == (training.name, True)
+    assert trained > plain + 20
     press(f"/training/{training.pk}/roll-back/")
-    assert first_reply() == before
+    # Not the same words: where two tokens nearly tie, a greedy reply can go either way.
+    assert first_reply() == ("", False, pytest.approx(plain, abs=2))
