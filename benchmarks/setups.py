@@ -10,6 +10,8 @@ Every reply is kept, so set-ups share their first program, and the same command 
 or after `--minutes`. The table covers the questions that all set-ups have finished. Its seconds are the
 model's, from when each reply was first written.
 
+`--after-error` keeps only the questions whose first program has an error, where feedback has most to say.
+
 With `--approved`, that file's right programs stand for a school's approved solutions. Each set-up then runs
 with and without the most similar of them, on the questions that have any.
 """
@@ -45,6 +47,7 @@ def main() -> None:
     parser.add_argument("-H", dest="max_h", type=int, default=DEFAULT_H)
     parser.add_argument("--verifier", default="")
     parser.add_argument("--approved", type=Path)
+    parser.add_argument("--after-error", action="store_true")
     arguments = parser.parse_args()
     rules = Rules(max_h=arguments.max_h, judge=Judge.KEY if arguments.judge == "key" else Judge.TEACHER)
     methods = [
@@ -57,6 +60,8 @@ def main() -> None:
         methods += [replace(method, name=method.name + _WITH_EXAMPLES) for method in methods]
     finished: list[list[Outcome]] = []
     with closing(Recording(arguments.model, arguments.keep, arguments.minutes)) as model, suppress(OutOfTime):
+        if arguments.after_error:
+            rows = [row for row in rows if _measure(row, Method("quick", Rules()), model).r > 1]
         for row in rows:
             finished.append([_measure(row, method, model) for method in methods])
     if finished:

@@ -88,7 +88,8 @@ class SolvingForm(EffortForm):
     learns_from_approvals = forms.BooleanField(
         label=_("Show the model approved solutions of similar questions"),
         help_text=_(
-            "They come from your notebooks and those shared with you, and never from the same question."
+            "They come from your notebooks and those shared with you, and never from the same question. "
+            "In our trial this made the local model twice as slow, and no more often right."
         ),
         required=False,
     )
