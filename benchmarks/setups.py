@@ -42,7 +42,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     add_arguments(parser)
     parser.add_argument("--model", default=FALLBACK_MODEL)
-    parser.add_argument("--setups", default="direct,quick,explain,trace,thorough")
+    parser.add_argument("--setups", default="direct,quick,explain,trace,vote,thorough")
     parser.add_argument("--judge", choices=["none", "key"], default="none")
     parser.add_argument("-H", dest="max_h", type=int, default=DEFAULT_H)
     parser.add_argument("--verifier", default="")

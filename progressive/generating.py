@@ -95,7 +95,7 @@ def _best_of_several(
         return run_program(program, problem, cut_off=written[program].cut_off, recompute=False)
 
     candidates = with_programs((), [first.program], run)
-    while count := samples_wanted(RANKERS[rules.ranker], candidates, rules.samples):
+    while count := samples_wanted(RANKERS[rules.ranker], problem.text, candidates, rules.samples):
         message = f"Writing more programs to compare: {len(replies)} of at most {rules.samples} so far."
         listener.on_progress(Progress(message, len(replies) / rules.samples))
         batch = backend.sample(request, count, listener)

@@ -43,7 +43,7 @@ class Setup:
 
 
 QUICK = Setup("quick")
-THOROUGH = Setup("thorough", samples=USUAL_SAMPLES, ranker="vote")
+THOROUGH = Setup("thorough", samples=USUAL_SAMPLES, ranker="weighted")
 DIRECT = Setup("direct", direct=True)
 
 SETUPS = {

@@ -1,7 +1,11 @@
 """What running a program gives. These records are stored with each round."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
+from fractions import Fraction
+
+_RATIONAL = re.compile(r"-?\d{1,400}(?:\.\d{1,400}|/[1-9]\d{0,399})?")
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,11 @@ class Value:
     exact: bool = True
     latex: str = ""
     decimal: str = ""
+
+    @property
+    def rational(self) -> Fraction | None:
+        """None for a closed form, for words, and for a number of hundreds of digits."""
+        return Fraction(self.text) if _RATIONAL.fullmatch(self.text) else None
 
 
 @dataclass(frozen=True)
@@ -100,3 +109,7 @@ class Execution:
     steps: tuple[Step, ...] = ()
     output: str = ""
     findings: tuple[Finding, ...] = ()
+
+    @property
+    def goes_below_zero(self) -> bool:
+        return any((step.value.rational or 0) < 0 for step in self.steps if step.value)

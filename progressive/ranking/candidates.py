@@ -1,7 +1,6 @@
 """The programs of one round, and how far they agree. These records are stored with the round."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from progressive.program.execution import Execution, Value
@@ -28,6 +27,10 @@ class Candidate:
     def sound(self) -> bool:
         """Whether it ran and failed no check."""
         return self.answer is not None and not any(f.goes_to_model for f in self.execution.findings)
+
+
+# What a program's vote on a question counts for: above 0, and at most 1.
+Weight = Callable[[str, Candidate], float]
 
 
 @dataclass(frozen=True)
@@ -82,19 +85,22 @@ def contenders(candidates: Sequence[Candidate]) -> list[int]:
     return sound or [index for index, one in enumerate(candidates) if one.answer]
 
 
-def votes(candidates: Iterable[Candidate]) -> Counter[str | None]:
+def votes(question: str, candidates: Iterable[Candidate], weight: Weight) -> dict[str | None, float]:
     """In the order in which the results first appear."""
-    tally = Counter[str | None]()
+    tally: dict[str | None, float] = {}
     for one in candidates:
-        tally[one.result] += one.count
+        tally[one.result] = tally.get(one.result, 0) + one.count * weight(question, one)
     return tally
 
 
-def samples_to_settle(candidates: Sequence[Candidate], left: int) -> int:
+def samples_to_settle(tally: Sequence[float], left: int) -> int:
     """The fewest of the `left` samples that could settle the vote. 0 once none of them can change it."""
-    tally = list(votes(one for one in candidates if one.sound).values()) or [0]
-    leader = tally.index(max(tally))
-    # A tie goes to the result that came first, so an earlier rival needs only to draw level.
-    rival = max([0, *(count + 1 for count in tally[:leader]), *tally[leader + 1 :]])
-    gap = rival + left - tally[leader]
-    return min(left, max(0, -(-gap // 2)))
+    lead = max(tally, default=0)
+    leader = tally.index(lead) if tally else 0
+
+    def settles(count: int) -> bool:
+        # A tie goes to the result that came first, so an earlier rival needs only to draw level.
+        margin = lead + count - (left - count)
+        return all(margin > rival for rival in tally[:leader]) and margin >= max([0, *tally[leader + 1 :]])
+
+    return next(filter(settles, range(left)), left)

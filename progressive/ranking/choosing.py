@@ -18,10 +18,13 @@ def with_programs(
     return tuple(known.values())
 
 
-def samples_wanted(ranker: Ranker, candidates: Sequence[Candidate], most: int) -> int:
+def samples_wanted(ranker: Ranker, question: str, candidates: Sequence[Candidate], most: int) -> int:
     """How many more to draw before looking again."""
     left = most - sum(one.count for one in candidates)
-    return samples_to_settle(candidates, left) if ranker.stops_early else left
+    if ranker.weight is None:
+        return left
+    tally = votes(question, (one for one in candidates if one.sound), ranker.weight)
+    return samples_to_settle(list(tally.values()), left)
 
 
 def choose(ranker: Ranker, contest: Contest) -> Ranking:
@@ -30,7 +33,7 @@ def choose(ranker: Ranker, contest: Contest) -> Ranking:
     if ranker.score is None or not indexes:
         return Ranking(contest.candidates, 0)
     running = tuple(candidates[index] for index in indexes)
-    if len(votes(running)) == 1:
+    if len({one.result for one in running}) == 1:
         # No score could change the result, and scoring is slow.
         return Ranking(contest.candidates, indexes[0])
     scores = dict(zip(indexes, ranker.score(replace(contest, candidates=running)), strict=True))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from progressive.backends.base import Message
-from progressive.ranking.candidates import Candidate
+from progressive.ranking.candidates import Candidate, Weight
 
 Prompt = tuple[Message, ...]
 
@@ -55,12 +55,13 @@ class Contest:
 class Ranker:
     """`score` gives a logarithm for each candidate. The highest wins, and a tie goes to the earlier.
 
-    With no `score`, the first program wins whether or not it ran.
+    With no `score`, the first program wins whether or not it ran. One with a `weight` is a vote, and
+    stops drawing samples once it is settled.
     """
 
     name: str
     score: Callable[[Contest], Sequence[float]] | None = None
-    stops_early: bool = False
+    weight: Weight | None = None
     needs_scorer: bool = False
     needs_verifier: bool = False
 

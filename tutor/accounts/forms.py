@@ -19,6 +19,7 @@ _RANKERS = {
     "first": _("The first (first)"),
     "likelihood": _("The one that the model finds likeliest (likelihood)"),
     "vote": _("The commonest answer (vote)"),
+    "weighted": _("The commonest answer, where a doubtful one counts for less (weighted)"),
     "reviewer": _("The one that best leads back to the question (reviewer)"),
     "rsa": _("The one that the question describes best (rsa)"),
     "lever": _("The school's trained verifier decides (lever)"),

@@ -50,6 +50,7 @@ def setup_help(name: str) -> str:
         "first": _("The first program."),
         "likelihood": _("The program that the model finds likeliest."),
         "vote": _("The commonest result."),
+        "weighted": _("The commonest result, where a doubtful one counts for less."),
         "reviewer": _("The program that best leads back to the question."),
         "rsa": _("The program that fits this question better than its rivals' descriptions."),
         "lever": _("The result that your trained verifier trusts most."),

@@ -2,13 +2,16 @@
 
 import math
 
-from progressive.ranking.candidates import votes
+from progressive.ranking.candidates import Weight, votes
 from progressive.ranking.contest import Contest, Ranker
 
 
-def score(contest: Contest) -> list[float]:
-    tally = votes(contest.candidates)
-    return [math.log(tally[one.result] / tally.total()) for one in contest.candidates]
+def voting(name: str, weight: Weight) -> Ranker:
+    def score(contest: Contest) -> list[float]:
+        tally = votes(contest.question, contest.candidates, weight)
+        return [math.log(tally[one.result] / sum(tally.values())) for one in contest.candidates]
+
+    return Ranker(name, score, weight)
 
 
-RANKER = Ranker("vote", score, stops_early=True)
+RANKER = voting("vote", lambda question, candidate: 1.0)

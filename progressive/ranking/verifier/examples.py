@@ -3,13 +3,11 @@
 import math
 import re
 from dataclasses import dataclass
-from fractions import Fraction
 
 from progressive.program.execution import Execution, FindingKind, Value
 from progressive.ranking.javascript import without_comments
 
 _DECLARATION = re.compile(r"\b(?:const|let|var)\s+([A-Za-z_]\w*)")
-_RATIONAL = re.compile(r"-?\d{1,400}(?:[./]\d{1,400})?")
 _RESULT_CHARS = 80
 # A trained verifier depends on these words. To change what it reads, raise `folder.VERSION` and keep the old.
 _DOUBTS = {
@@ -41,7 +39,7 @@ def _outcome(execution: Execution, code: str) -> str:
     if execution.answer is None:
         return f"error: {execution.error.message[:_RESULT_CHARS] if execution.error else ''}"
     remarks = [_kind_of(execution.answer)]
-    if any((_rational(step.value) or 0) < 0 for step in execution.steps):
+    if execution.goes_below_zero:
         remarks.append("below zero")
     remarks += [_DOUBTS[finding.kind] for finding in execution.findings if finding.kind in _DOUBTS]
     words = re.findall(r"\w+", code)
@@ -51,7 +49,7 @@ def _outcome(execution: Execution, code: str) -> str:
 
 
 def _kind_of(value: Value) -> str:
-    number = _rational(value)
+    number = value.rational
     if number is None:
         return "expression"
     if number <= 0:
@@ -59,10 +57,6 @@ def _kind_of(value: Value) -> str:
     if number.denominator == 1:
         return "whole"
     return "decimal" if math.gcd(number.denominator, 100) == number.denominator else "fraction"
-
-
-def _rational(value: Value | None) -> Fraction | None:
-    return Fraction(value.text) if value and _RATIONAL.fullmatch(value.text) else None
 
 
 def _as_words(code: str) -> str:

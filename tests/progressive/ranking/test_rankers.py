@@ -6,9 +6,9 @@ from itertools import product
 
 import pytest
 
-from progressive.program.execution import Execution, Finding, FindingKind, Value
-from progressive.ranking.candidates import Candidate, samples_to_settle
-from progressive.ranking.choosing import choose, with_programs
+from progressive.program.execution import Execution, Finding, FindingKind, Step, Value
+from progressive.ranking.candidates import Candidate
+from progressive.ranking.choosing import choose, samples_wanted, with_programs
 from progressive.ranking.contest import Contest, Target
 from progressive.ranking.javascript import JAVASCRIPT, without_comments
 from progressive.ranking.rankers import RANKERS
@@ -39,8 +39,8 @@ def candidate(program, result, count=1, findings=()):
     return Candidate(program, Execution(answer, findings=findings), answer, count)
 
 
-def rank(name, *candidates, **table):
-    return choose(RANKERS[name], Contest("Q", "Q", candidates, PLAIN, Table(**table)))
+def rank(name, *candidates, question="Q", **table):
+    return choose(RANKERS[name], Contest(question, "Q", candidates, PLAIN, Table(**table)))
 
 
 def test_first_wins_even_if_it_failed():
@@ -109,16 +109,58 @@ def test_duplicates_are_run_once_and_keep_their_count():
     assert (ran, [one.count for one in found]) == (["a\nb", "c"], [2, 1])
 
 
-@pytest.mark.parametrize("samples", [2, 3, 4, 5, 6])
-def test_stopping_early_never_changes_the_vote(samples):
+@pytest.mark.parametrize(
+    ("question", "result", "weight"),
+    [
+        ("Ann shares 12 buns among 4. How many each?", "3", 1),
+        ("Ann shares 12 buns among 4. How many each?", "0", 1 / 2),
+        ("Ann shares 12 buns among 4. How many each?", "-8", 1 / 2),
+        ("Ann shares 12 buns among 4. How many each?", "2.5", 1 / 2),
+        ("Ann shares 12 buns among 4. How many each?", "1/3", 1 / 4),
+        ("Ann shares 12 buns among 4. How many each?", "1/0", 1),
+        ("Ann shares 12 buns among 4. How many each?", "three buns", 1),
+        ("A bun is $1.25. How much are 3?", "3.75", 1),
+        ("A bun is $1.25. How much are 3?", "5/12", 1 / 2),
+        ("Ann eats 1/4 of a cake and Bo 2/3. How much is left?", "1/12", 1),
+        (r"Ann eats $\frac14$ of a cake, twice. How much is left?", "0.5", 1),
+        ("How far is a third of 10 km, to 3 decimal places?", "3.333", 1),
+        ("It is -3 °C and gets 4 degrees colder. How high is the temperature?", "-7", 1),
+        ("Bo is £20 overdrawn and spends £5. How much has he?", "-25", 1),
+        ("Solve 3x + 7 = 0.", "-7/3", 1),
+    ],
+)
+def test_a_result_is_doubted_only_where_the_question_does_not_expect_it(question, result, weight):
+    assert RANKERS["weighted"].weight(question, candidate("a", result)) == weight
+
+
+def test_weighted_passes_over_a_result_that_two_doubtful_programs_share():
+    unused = (Finding(FindingKind.UNUSED_GIVEN, "It ignores 4."),)
+    execution = Execution(Value("8"), steps=(Step(1, "", "", value=Value("-8")),), findings=unused)
+    both = Candidate("a", execution, Value("8"), count=2), candidate("b", "3")
+    assert rank("vote", *both, question="How many?").winner.program == "a"
+    ranking = rank("weighted", *both, question="How many?")
+    assert (ranking.winner.program, math.exp(ranking.winner.score)) == ("b", pytest.approx(2 / 3))
+
+
+def test_a_doubt_is_no_veto():
+    both = candidate("a", "3"), candidate("b", "2.5", 3)
+    assert rank("weighted", *both, question="How many hours?").winner.result == "2.5"
+
+
+@pytest.mark.parametrize("name", ["vote", "weighted"])
+@pytest.mark.parametrize("samples", [2, 3, 4, 5])
+def test_stopping_early_never_changes_the_vote(name, samples):
     def gathered(results):
         return with_programs((), results, lambda text: candidate(text, text.strip("!") or None))
 
-    for results in product("123!", repeat=samples):
+    for results in product(["1", "2", "0", "1/3", "!"], repeat=samples):
         drawn = 1
-        while more := samples_to_settle(gathered(results[:drawn]), samples - drawn):
+        while more := samples_wanted(RANKERS[name], "How many?", gathered(results[:drawn]), samples):
             drawn += more
-        early, whole = (rank("vote", *gathered(part)).winner.result for part in (results[:drawn], results))
+        early, whole = (
+            rank(name, *gathered(part), question="How many?").winner.result
+            for part in (results[:drawn], results)
+        )
         assert early == whole, results
         if set(results) == {"1"}:
             assert drawn == (samples + 1) // 2
