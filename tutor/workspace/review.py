@@ -98,6 +98,7 @@ def counts(user: User, notebook: Notebook) -> dict[str, int]:
     return _standing(user, notebook).aggregate(
         total=Count("pk"),
         unsolved=Count("pk", filter=_UNAPPROVED & _UNTRIED),
+        to_review=Count("pk", filter=_UNAPPROVED & Q(doubt__gt=Doubt.WORKING)),
         drafts=Count("pk", filter=awaits_publishing()),
         published=Count("pk", filter=Q(solution_state=SolutionState.PUBLISHED)),
     )

@@ -7,9 +7,11 @@ from notebooks_app.actions.questions import add_question, edit_question
 from notebooks_app.drafts import Draft
 from notebooks_app.models import Question
 from notebooks_app.solutions.selectors import solution_of, verified_version
+from progressive.loop import Rules
 from progressive.program.execution import Value
 from tests.server import fence
 from tutor.workspace import review
+from tutor.workspace.actions import runs
 from tutor.workspace.keys import key_from
 
 TEXT = "What is 6 times 7?"
@@ -55,6 +57,13 @@ def test_doubtful_questions_come_first(solved, teacher, notebook):
         "NONE",
         "BY_HAND",
     ]
+
+
+def test_a_question_that_is_being_solved_is_not_counted_as_to_review(solved, client, teacher, notebook):
+    solved(RIGHT)
+    runs.start_run(teacher, add_question(notebook, Draft(TEXT, "42")), Rules())
+    assert doubts(teacher, notebook) == ["NONE", "WORKING"]
+    assert "1 to review" in client.get(f"/notebooks/{notebook.pk}/review/").text
 
 
 def test_failed_run_shows_its_first_answer_not_its_last_guess(solved, client, notebook):
