@@ -72,7 +72,7 @@ def next_edit(state: State) -> StepEdit | None:
         return None
     faults = [last.execution.error] if last.execution.error else last.failed_checks
     kept_lines = last.edit.opening.count("\n")
-    return None if any(fault.line and fault.line < kept_lines for fault in faults) else last.edit
+    return None if any(fault.line and fault.line <= kept_lines for fault in faults) else last.edit
 
 
 def _new_edit(state: State) -> StepEdit | None:

@@ -153,7 +153,7 @@ TWO_STEPS = fence("// Six\nconst six = 6;\n// Add seven\nconst answer = six + 7;
 
 def edited(state, words="Multiply by seven"):
     round = state.standing
-    edit = edit_step(round.program, outline(round.program, round.execution)[1], words)
+    edit = edit_step(round.program, outline(round.program, round.execution), 1, words)
     return loop.advance(state, loop.Judged(round.number, loop.Judgment(False, Judge.TEACHER, edit=edit)))
 
 

@@ -149,11 +149,10 @@ def _are_one_name(first: re.Match[str], second: re.Match[str]) -> bool:
 
 
 def _remarks(state: State) -> Iterator[str]:
-    if state.edit:
-        yield state.edit.words
-    for round in state.rounds:
-        if round.judgment and round.judgment.judge is Judge.TEACHER:
-            yield round.judgment.edit.words if round.judgment.edit else round.judgment.reason
+    judgments = [r.judgment for r in state.rounds if r.judgment and r.judgment.judge is Judge.TEACHER]
+    yield from (judgment.reason for judgment in judgments if not judgment.edit)
+    for edit in filter(None, [state.edit, *(judgment.edit for judgment in judgments)]):
+        yield from (edit.words, edit.comment)
 
 
 def _phrases(text: str) -> Iterator[int]:

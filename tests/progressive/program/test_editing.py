@@ -27,7 +27,7 @@ def rows(program):
 
 
 def edit(program, index, words="Multiply them"):
-    return edit_step(program, rows(program)[index], words)
+    return edit_step(program, rows(program), index, words)
 
 
 def test_header_comes_before_its_body_and_that_before_its_else():
@@ -129,3 +129,83 @@ def test_each_declarator_has_the_comment_on_its_own_line():
 def test_statements_of_a_switch_can_be_edited():
     program = "let answer = 1;\nswitch (2) {\n  case 2:\n    // Add four\n    answer += 4;\n    break;\n}"
     assert rows(program)[-1].words == "Add four"
+
+
+@pytest.mark.parametrize(
+    ("words", "step", "value"),
+    [
+        ("Total cost: 4 × 3", "// Total cost\nconst step3 = price * pens;", "12"),
+        ("4 x 3", "// Add them\nconst step3 = price * pens;", "12"),
+        ("Total = £4 times 3 = £12.", "// Total\nconst step3 = price * pens;", "12"),
+        ("Cost of 10: 4 * 10 = 41", "// Cost of 10\nconst step3 = price * 10;", "40"),
+        ("Answer: 4", "// Answer\nconst answer = price;", "4"),
+        ("Change: 20 − (4 + 3)", "const step3 = 20 - (price + pens);", "13"),
+        ("Halves: 4 ÷ 1/2", "price / (1 / 2);", "8"),
+        ("Discount: 25% of 4", "25 / 100 * price;", "1"),
+        ("Each: 1,250.5 divided by 5", "1250.5 / 5;", "250.1"),
+        ("Side: √(4² + 3²)", "Math.sqrt(price ** 2 + pens ** 2);", "5"),
+        ("Square: (-4)^2", "(-price) ** 2;", "16"),
+        ("Area: π × 3²", "Math.PI * pens ** 2;", "9*pi"),
+        ("Third: ⅓ of 2 million", "1 / 3 * 2000000;", "2000000/3"),
+        ("Speed: 210 km ÷ 7 hours", "210 / 7;", "30"),
+        ("Overnight: −4 − 3", "-price - pens;", "-7"),
+        ("Pens: 7", "const step3 = 7;", "7"),
+    ],
+)
+def test_a_calculation_that_the_teacher_types_is_written_by_the_computer(words, step, value):
+    changed = edit(PROGRAM, 2, words)
+    assert changed.opening.startswith(PROGRAM[: PROGRAM.index("// Add")])
+    assert changed.opening.endswith(f"{step}\n")
+    assert shared_sandbox().execute(continued(changed, changed.opening)).answer.text == value
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Total cost: the price times 3",
+        "Share in the ratio 2 : 5",
+        "The ratio: 2 : 5",
+        "Leaves at: 10:30",
+        "Solve 3x + 7 = 22",
+        "Equation: 3x + 7 = 22",
+        "Substitute x = 3",
+        "Mass: 2 kg + 300 g",
+        "Sale price: 80 - 10%",
+        "Total: 4 +",
+        "Total: 4 × 3, then add the delivery",
+        "Total: 4; globalThis.x = 1",
+        "Total:",
+        "Two angles added",
+        "Half",
+        "Half of the total",
+        "Cost: 2 adults plus 3 children",
+        "Cost: 3 times the price",
+        "10% off the price",
+        "Total: double it",
+        "Add 4 × 3",
+        "Divide by 4",
+        "Minus 9",
+        "- 9",
+        "Left: take away 9",
+        "Total: + 15",
+    ],
+)
+def test_words_that_are_not_one_plain_calculation_are_left_to_the_model(words):
+    assert edit(PROGRAM, 2, words).opening.endswith(f"const pens = 3;\n// {words}\n")
+
+
+def test_a_typed_calculation_uses_only_names_that_still_hold_their_value():
+    program = "let sum = 4;\nsum += 1;\nconst step4 = 6;\nconst answer = sum;"
+    assert edit(program, 3, "Total cost: 4 + 6").opening.endswith("const step5 = 4 + step4;\n")
+    assert not edit(LOOP, 3, "Triple: 3 × 2").is_dictated
+
+
+def test_a_typed_calculation_follows_the_notebook_s_decimal_comma():
+    changed = edit_step(PROGRAM, rows(PROGRAM), 2, "Kosten: 4 × 1,250", decimal_comma=True)
+    assert changed.opening.endswith("price * 1.25;\n")
+
+
+def test_model_may_start_again_after_a_typed_calculation():
+    changed = edit(PROGRAM, 2, "Total cost: 4 × 3")
+    again = "const price = 4;\nconst pens = 3;\nconst step3 = 7;\nconst answer = step3 + 1;"
+    assert shared_sandbox().execute(continued(changed, changed.opening + again)).answer.text == "13"

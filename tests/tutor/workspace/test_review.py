@@ -150,6 +150,16 @@ def test_edited_question_comes_back_with_its_program_run_again(solved, press, do
     assert doubts(teacher, notebook) == ["DISAGREES"]
 
 
+@pytest.mark.parametrize("rest", ["```", "const answer = step2;\n```"])
+def test_a_typed_calculation_stands_whatever_the_model_adds(solved, press, model, rest):
+    run = solved(WRONG, key="")
+    model.script(rest)
+    press(f"/rounds/{run.rounds.get().pk}/outline/1/edit/", words="The product: 6 × 7")
+    _old, new = fresh(run).runs.get().rounds.all()
+    assert "// The product\nconst step2 = six * 7;" in new.program
+    assert (new.record.answer.text, new.changes.new[0].words) == ("42", "The product")
+
+
 def test_step_edit_counts_as_a_rejection_and_shows_what_changed(solved, press, model, client):
     run = solved(WRONG, key="")
     model.script(REST)

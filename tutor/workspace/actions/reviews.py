@@ -80,7 +80,8 @@ def edit_step(user: User, round: Round, place: int, words: str) -> Run:
     rows, state = round.outline, round.run.state
     if not 0 <= place < len(rows):
         raise Refusal(_("This program has no such step."))
-    edit = editing.edit_step(round.program, rows[place], words)
+    decimal_comma = question.marking_in_force.decimal_comma
+    edit = editing.edit_step(round.program, rows, place, words, decimal_comma=decimal_comma)
     if edit.words == edit.was:
         raise Refusal(_("Change the step's words first. Say what it should work out."))
     if question.runs.filter(status__in=loop.EFFECTS).exists():
