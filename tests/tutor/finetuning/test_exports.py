@@ -106,6 +106,22 @@ def test_no_name_students_words_or_service_key_is_exported(
     assert [secret for secret in secrets if secret in everything] == []
 
 
+@pytest.mark.parametrize("label", ["What Zofia left out", "i just added them because my dad told me to"])
+def test_the_words_of_a_typed_calculation_are_cleaned_too(solve, ask, press, model, teacher, exported, label):
+    classroom, set_question = add_class(teacher, "Set B"), ask()
+    published(teacher, set_question, RIGHT)
+    item = assign([classroom], Plan("Week one", [set_question]))[0].items.get()
+    typed = "i just added them because my dad told me to"
+    answer(enrol(classroom, "Zofia Okoro"), item, "13").work.messages.create(text=typed, status="shown")
+    run = solve(WRONG, question=ask(key=""))
+    model.script("```")
+    press(f"/rounds/{run.rounds.get().pk}/outline/0/edit/", words=f"{label}: 6 × 7")
+    press(f"/rounds/{run.rounds.last().pk}/approve/")
+    everything = "".join(json.dumps(exported(format)) for format in FORMATS).lower()
+    assert "6 * 7" in everything
+    assert [secret for secret in ("zofia", "my dad") if secret in everything] == []
+
+
 def test_name_in_a_borrowed_correction_is_not_exported(solve, ask, press, teacher, notebook, exported):
     enrol(add_class(teacher, "Set B"), "Zofia Okoro")
     first = ask(key="")
