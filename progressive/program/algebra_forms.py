@@ -94,7 +94,9 @@ def _read(text: str) -> Item:
         raise AlgebraError(f'"{text[:80]}" divides by zero.')
     # School algebra is over the reals: the root of x squared is the size of x.
     real = {} if value.has(sympy.I) else {s: sympy.Symbol(s.name, real=True) for s in value.free_symbols}
-    return Item(_renamed(value, real), typeset(tree), tuple(divisor.xreplace(real) for divisor in divisors))
+    # A program writes 3*x where a textbook has 3x.
+    latex = re.sub(r"(?<=\d)\s*\\times\s*(?=[a-z]|\\left\()", "", typeset(tree))
+    return Item(_renamed(value, real), latex, tuple(divisor.xreplace(real) for divisor in divisors))
 
 
 def _renamed(value: sympy.Basic, symbols: dict[sympy.Symbol, sympy.Symbol]) -> sympy.Basic:

@@ -106,3 +106,15 @@ def test_replay_repeats_no_output_or_step(execute):
     execution = execute('console.log("start");\nconst f = expand("(x + 1)^2");\nconst answer = solve(f);')
     assert execution.output == "start\n"
     assert [step.working.partition("}")[0] for step in execution.steps] == [r"\text{Expand ", r"\text{Solve "]
+
+
+@pytest.mark.parametrize(
+    ("call", "working"),
+    [
+        ('solve("3*x + 7 = 22")', r"\text{Solve }3x+7 = 22"),
+        ('expand("3*(x+4)")', r"\text{Expand }3\left(x+4\right)"),
+        ('simplify("2*3*y")', r"\text{Simplify }2 \times 3y"),
+    ],
+)
+def test_a_coefficient_is_written_as_in_a_textbook(execute, call, working):
+    assert execute(f"const answer = {call};").steps[0].working == working
