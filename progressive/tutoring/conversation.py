@@ -22,7 +22,7 @@ _SHORT_CHARS = 300
 _MOST_TURNS = 2
 _MOST_ATTEMPTS = 3
 _MOST_STEPS = 12
-_ASK_FOR_STEP = ("stuck", "wants_answer", "guess", "right_so_far", "stopped_early", "method")
+_ASK_FOR_STEP = ("stuck", "wants_answer", "guess", "marked_wrong", "right_so_far", "stopped_early", "method")
 _PLAINER = (
     (r"\\left|\\right|\\[()]", ""),
     (r"(?<=\d)(?:\\,|\{,\})(?=\d{3}\b)", ""),

@@ -27,6 +27,7 @@ _WANTS_ANSWER = re.compile(
 _QUESTION = re.compile(
     r"\b(?:why|what(?:['’]?s| is| are| does)|explain|mean|how (?:do|does|can|come))\b", re.I
 )
+_WHY = re.compile(r"\b(?:why|how come|what(?:['’]?s| is) wrong)\b", re.IGNORECASE)
 _LOST = re.compile(r"\b(?:start|begin|next|now|first|wrong|do (?:this|it)|to do)\b", re.IGNORECASE)
 
 
@@ -39,6 +40,7 @@ class Aim(StrEnum):
     RIGHT_SO_FAR = "right_so_far"
     STOPPED_EARLY = "stopped_early"
     GUESS = "guess"
+    MARKED_WRONG = "marked_wrong"
     QUESTION = "question"
     WANTS_ANSWER = "wants_answer"
     STUCK = "stuck"
@@ -74,6 +76,8 @@ def plan_reply(lesson: Lesson, message: str) -> Plan:
         aim = Aim.GUESS
     elif (check.checked and not check.has_unread) or _answers_last_turn(lesson, message, step):
         aim = Aim.RIGHT_SO_FAR if step or not lesson.steps else Aim.FINISHED
+    elif _asks_about_attempt(lesson, message):
+        aim = Aim.STOPPED_EARLY if early else Aim.MARKED_WRONG
     else:
         aim = _aim_of_words(message, stopped_early=bool(early))
     language = _language(lesson, message)
@@ -101,6 +105,15 @@ def _aim_of_words(message: str, *, stopped_early: bool) -> Aim:
     if _QUESTION.search(message) and not _LOST.search(message):
         return Aim.QUESTION
     return Aim.STOPPED_EARLY if stopped_early else Aim.STUCK
+
+
+def _asks_about_attempt(lesson: Lesson, message: str) -> bool:
+    """As "why is it not 19?" does, once 19 has been marked wrong. Any other number makes it a new guess."""
+    rest = message
+    for attempt in lesson.attempts:
+        if attempt.verdict == Verdict.INCORRECT and (text := attempt.text.strip()):
+            rest = re.sub(rf"(?<!\S){re.escape(text)}(?=[?.!,]*(?:\s|$))", "", rest)
+    return bool(_WHY.search(message)) and rest != message and not re.search(r"\d", rest)
 
 
 def _answers_last_turn(lesson: Lesson, message: str, step: WorkedStep | None) -> bool:

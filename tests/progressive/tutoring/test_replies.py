@@ -103,6 +103,22 @@ def test_the_next_sum_is_added_where_the_model_forgot_to_ask(ask):
     assert ask("14 x 36 = 504", "what is left.").text.endswith(r"\(504 - 185 = {?}\)")
 
 
+@pytest.mark.parametrize(
+    ("tried", "message", "opening"),
+    [
+        ("50", "Why is it not 50?", "Let's check your method"),
+        ("50", "what's wrong with 50", "Let's check your method"),
+        ("504", "why is it not 504?", "Your 504 is a step on the way"),
+        ("50", "why is it not 50? is it 319?", "Type your answer"),
+        ("31", "why, is it 319?", "Type your answer"),
+        ("-319", "why, is it 319?", "Type your answer"),
+    ],
+)
+def test_asking_why_a_marked_answer_is_wrong_is_no_new_guess(ask, tried, message, opening):
+    reply = ask(message, "what is left.", attempts=(Attempt(tried, Verdict.INCORRECT),))
+    assert reply.text.startswith(opening)
+
+
 def test_an_attempt_that_stopped_early_is_recognised(ask):
     reply = ask("why is it wrong", "what is left.", attempts=(Attempt("504", Verdict.INCORRECT),))
     assert reply.text.startswith("Your 504 is a step on the way")
