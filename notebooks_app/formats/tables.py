@@ -21,7 +21,7 @@ XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _LIKE_FORMULA = re.compile(r"'*\s*[=+\-@]")
 _PLAIN_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
 # A true 20! looks like a number that a spreadsheet cut to 15 digits, which an import would not trust.
-_LOOKS_CUT = re.compile(r"-?[1-9]\d{11}(?!000)\d{3}0+")
+LOOKS_CUT = re.compile(r"-?[1-9]\d{11}(?!000)\d{3}0+")
 _CELL_CHARS = 32_767
 _NARROWEST, _WIDEST = 8, 60
 
@@ -37,7 +37,7 @@ def csv_bytes(rows: Rows) -> bytes:
 
 def unguarded(cell: str) -> str:
     """A cell of `csv_bytes` as it was given."""
-    guarded = cell.startswith("'") and (_LIKE_FORMULA.match(cell) or _LOOKS_CUT.fullmatch(cell, 1))
+    guarded = cell.startswith("'") and (_LIKE_FORMULA.match(cell) or LOOKS_CUT.fullmatch(cell, 1))
     return cell[1:] if guarded else cell
 
 
@@ -52,7 +52,7 @@ def xlsx_bytes(sheets: Mapping[str, Rows]) -> bytes:
 
 def _guarded(cell: str) -> str:
     like_formula = _LIKE_FORMULA.match(cell) and not _PLAIN_NUMBER.fullmatch(cell)
-    return f"'{cell}" if like_formula or _LOOKS_CUT.fullmatch(cell) else cell
+    return f"'{cell}" if like_formula or LOOKS_CUT.fullmatch(cell) else cell
 
 
 def _add_sheet(book: Workbook, name: str) -> Worksheet:

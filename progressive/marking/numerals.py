@@ -18,15 +18,15 @@ COUNTS = (
     | {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
     | {"nought": 0, "fourty": 40}
 )
-_LARGE = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+LARGE_NUMBERS = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _DENOMINATORS = (
     {word: n for n, word in enumerate(_PARTS.split(), 3)}
-    | {f"{word}th": n for word, n in _LARGE.items()}
+    | {f"{word}th": n for word, n in LARGE_NUMBERS.items()}
     | {f"{word}th": n for word, n in COUNTS.items() if 12 < n < 20}
     | {f"{word[:-1]}ieth": n for word, n in COUNTS.items() if n >= 20}
     | {"half": 2, "halve": 2, "quarter": 4}
 )
-_MULTIPLES = _LARGE | {"dozen": 12, "lakh": 10**5, "crore": 10**7, "quadrillion": 10**15, "ten": 10}
+_MULTIPLES = LARGE_NUMBERS | {"dozen": 12, "lakh": 10**5, "crore": 10**7, "quadrillion": 10**15, "ten": 10}
 SCALES = {
     word + plural: factor
     for word, factor in (
@@ -153,7 +153,7 @@ def _count(text: str, index: int) -> tuple[int, int] | None:
     total, group, end, last_scale = 0, 0, None, 10**15
     while word := _WORD.match(text, index):
         name, index = word[1].lower(), word.end()
-        small, large = COUNTS.get(name), _LARGE.get(name)
+        small, large = COUNTS.get(name), LARGE_NUMBERS.get(name)
         if name == "a" and end is None and not group:
             group = 1
             continue

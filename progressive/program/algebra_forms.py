@@ -95,7 +95,11 @@ def _read(text: str) -> Item:
     # School algebra is over the reals: the root of x squared is the size of x.
     real = {} if value.has(sympy.I) else {s: sympy.Symbol(s.name, real=True) for s in value.free_symbols}
     # A program writes 3*x where a textbook has 3x.
-    latex = re.sub(r"(?<=\d)\s*\\times\s*(?=[a-z]|\\left\()", "", typeset(tree))
+    latex = re.sub(
+        r"\s*\\times\s*(?=[a-z]|\\(?:pi|sqrt|sin|cos|tan)\b|\\left\([^()]*(?<![\\a-z])[a-z])",
+        " ",
+        typeset(tree),
+    )
     return Item(_renamed(value, real), latex, tuple(divisor.xreplace(real) for divisor in divisors))
 
 

@@ -1,11 +1,13 @@
 """Rewriting one step's comment, so that the model writes the program again from there (PInG)."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
+from fractions import Fraction
+from itertools import count
 
-from progressive.program.dictating import dictation_in
+from progressive.program.dictating import Dictation, dictation_in
 from progressive.program.execution import Execution, Step
 from progressive.program.statements import Statement, statements
 from progressive.program.syntax import declared_names, parse
@@ -32,7 +34,13 @@ class StepEdit:
     @property
     def comment(self) -> str:
         """The words without their calculation."""
-        return self.opening.rpartition("// ")[2].partition("\n")[0] if self.is_dictated else self.words
+        comments = (line.removeprefix("// ") for line in self.opening.splitlines()[-2:])
+        return max((each for each in comments if self.words.startswith(each)), key=len, default="")
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether the teacher typed the answer's calculation, so that nothing can follow."""
+        return self.opening.splitlines()[-1].startswith("const answer = ")
 
 
 @dataclass(frozen=True)
@@ -81,38 +89,52 @@ def _statement_of(step: Step, program: str, found: list[Statement]) -> Statement
 
 
 def edit_step(
-    program: str, rows: Sequence[Row], place: int, words: str, *, decimal_comma: bool = False
+    program: str,
+    rows: Sequence[Row],
+    place: int,
+    words: str,
+    *,
+    decimal_comma: bool = False,
+    constants: Collection[Fraction] = (),
 ) -> StepEdit:
-    row = rows[place]
+    """`constants` are the numbers that the question implies, such as the 7 days of its week."""
+    statement = rows[place].statement
     # Three backticks would end the reply's code block.
     words = " ".join(words.replace("`", "'").split())
-    above = program.encode()[: row.statement.cut].decode()
+    above = program.encode()[: statement.cut].decode()
     if above.rpartition("\n")[2].strip():
         above += "\n"
-    step = _dictated(above, rows[:place], row, words, decimal_comma) or f"// {words}\n"
-    return StepEdit(row.statement.line, row.words, words, above + step)
+    names = _names_by_value([row for row in rows if row.statement.start < statement.cut], constants)
+    dictation = None if statement.depth else dictation_in(words, names, decimal_comma=decimal_comma)
+    step = (dictation and _written(dictation, above, place + 1)) or f"// {words}\n"
+    return StepEdit(statement.line, rows[place].words, words, above + step)
 
 
-def _dictated(above: str, earlier: Sequence[Row], row: Row, words: str, decimal_comma: bool) -> str:
-    """A number that an earlier step gave stands for that step, so that it follows a change of numbers."""
+def _names_by_value(earlier: list[Row], constants: Collection[Fraction]) -> dict[Fraction, str]:
+    """A typed number stands for the step that gave it, so that it follows a change of numbers.
+
+    One that could mean something else stays a number, and the rules for variants then treat it as any other.
+    """
+    named = [
+        (value, row.step.name)
+        for row in earlier
+        if row.step and row.step.value and (value := row.step.value.rational) and not row.statement.depth
+        if re.match(rf"const\s+{re.escape(row.step.name)}\s*=(?!\s*[a-z_]\w*\s*;?$)", row.statement.code)
+    ]
+    meanings = Counter([Fraction(1), *constants, *(value for value, _name in named)])
+    return {value: name for value, name in named if meanings[value] == 1}
+
+
+def _written(dictation: Dictation, above: str, number: int) -> str:
+    """Empty where a statement cannot follow what is above."""
     root = parse(above)
-    if row.statement.depth or root.has_error:
+    taken = declared_names(root)
+    if root.has_error or "answer" in taken:
         return ""
-    names = {
-        each.step.value.rational: each.step.name
-        for each in earlier
-        if each.step and each.step.value and each.step.value.rational
-        if each.statement.start < row.statement.cut and not each.statement.depth
-        if re.match(rf"const\s+{re.escape(each.step.name)}\s*=", each.statement.code)
-    }
-    found = dictation_in(words, names, decimal_comma=decimal_comma)
-    if found is None:
-        return ""
-    label = found.label or " ".join(row.words.replace("`", "'").split())
     # A name made of the label could carry a student's name past the redaction of exports.
-    choices = chain(["answer"] * (label.lower() == "answer"), (f"step{n}" for n in count(len(earlier) + 1)))
-    name = next(choice for choice in choices if choice not in declared_names(root))
-    return f"// {label}\nconst {name} = {found.code};\n"
+    free = (name for n in count(number) if (name := f"step{n}") not in taken)
+    comment = f"// {dictation.label}\n" if dictation.label else ""
+    return f"{comment}const {'answer' if dictation.is_answer else next(free)} = {dictation.code};\n"
 
 
 def continued(edit: StepEdit, written: str) -> str:
@@ -126,7 +148,7 @@ def continued(edit: StepEdit, written: str) -> str:
     if kept and new[:1] == kept[:1]:
         repeated = next((index for index, subject in enumerate(new) if subject not in kept), len(new))
     found = statements(rest)[repeated:]
-    if not found:
+    if not found or edit.is_complete:
         return edit.opening if edit.is_dictated else ""
     start = found[0].start if repeated else 0
     return edit.opening + _LEADING_COMMENTS.sub("", rest.encode()[start:].decode()).rstrip()

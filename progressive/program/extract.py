@@ -5,12 +5,11 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import tree_sitter_javascript
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
+from progressive.program.syntax import parse
 from progressive.reasoning import without_reasoning
 
-_JAVASCRIPT = Language(tree_sitter_javascript.language())
 _MOST_BLOCKS = 30
 _LABELS = {"js", "javascript", "node", "nodejs", "mjs", "cjs", "jsx", "ecmascript", "ts", "typescript"}
 _FENCE = re.compile(
@@ -128,7 +127,7 @@ def _continues(previous: str, line: str) -> bool:
 
 def _read(code: str) -> _Block:
     code = textwrap.dedent(code).strip()
-    root = Parser(_JAVASCRIPT).parse(code.encode(errors="replace")).root_node
+    root = parse(code.encode(errors="replace").decode())
     nodes = list(_walk(root))
     return _Block(
         code=code,

@@ -73,6 +73,12 @@ class Ranking:
         count = sum(one.count for one in self.candidates if one.result == result) if result else 0
         return Agreement(count, sum(one.count for one in self.candidates), result)
 
+    @property
+    def outvoted(self) -> bool:
+        """Whether more programs give another result than the chosen one."""
+        tally = votes("", (one for one in self.candidates if one.answer), equal_weight)
+        return max(tally.values(), default=0) > self.agreement.count
+
 
 def same_text(program: str) -> str:
     """Two programs are duplicates if this is equal for both."""
@@ -83,6 +89,10 @@ def contenders(candidates: Sequence[Candidate]) -> list[int]:
     """Which may win: those that ran and failed no check, or else those that ran."""
     sound = [index for index, one in enumerate(candidates) if one.sound]
     return sound or [index for index, one in enumerate(candidates) if one.answer]
+
+
+def equal_weight(question: str, candidate: Candidate) -> float:
+    return 1.0
 
 
 def votes(question: str, candidates: Iterable[Candidate], weight: Weight) -> dict[str | None, float]:

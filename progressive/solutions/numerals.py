@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
-from progressive.marking.numerals import COUNTS
+from progressive.marking.numerals import COUNTS, LARGE_NUMBERS
 from progressive.marking.words import ORDINALS
 from progressive.program.execution import Value
 from progressive.solutions.script import REFERENCE
@@ -29,14 +29,13 @@ _COUNT = re.compile(
     r"(?: (?P<scale>hundred|thousand|million|billion))?\b",
     re.IGNORECASE,
 )
-SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _IMPLIED = {
     r"half|halves|halved?|twice|doubl\w+|pairs?|couples?|both|twins?|squared|²": 2,
     r"thirds?|thrice|tripl\w+|cubed|³": 3,
     r"quarters?|quadrupl\w+": 4,
     "dozens?": 12,
     **{f"{word}s?": count for count, word in enumerate(ORDINALS, 1) if count > 3},
-    **SCALES,
+    **LARGE_NUMBERS,
 }
 _LABEL = re.compile(
     r"(?:\b(?:step|day|week|month|year|part|question|figure|table|grade|level|round|stage|box|bag|team|class"
@@ -122,7 +121,7 @@ def counts_in(text: str) -> list[Numeral]:
     found = []
     for match in _COUNT.finditer(text):
         count = sum(COUNTS.get((match[part] or "").lower(), 0) for part in ("tens", "units", "count"))
-        value = Fraction(count * SCALES.get((match["scale"] or "").lower(), 1))
+        value = Fraction(count * LARGE_NUMBERS.get((match["scale"] or "").lower(), 1))
         found.append(Numeral(match.start(), match[0], value, *_beside(match)))
     return found
 

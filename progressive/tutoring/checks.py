@@ -59,7 +59,8 @@ def faults_of(reply: str, lesson: Lesson, message: str, plan: Plan) -> tuple[Fau
     found = {
         Fault.STATES_ANSWER: not lesson.solution_open
         and (gives_formula or _states_answer(reply, lesson, message)),
-        Fault.JUDGES_GUESS: plan.aim is Aim.GUESS and judges_guess(reply, lesson, message),
+        Fault.JUDGES_GUESS: plan.aim in {Aim.GUESS, Aim.MARKED_WRONG}
+        and judges_guess(reply, lesson, message),
         Fault.FALSE_CALCULATION: false_calculations(reply, decimal_comma=comma, written=written)
         or _changes_solution(reply, chains, lesson, written),
         Fault.WRONG_ANSWER: _announces_wrong_answer(reply, chains, lesson),

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
+from fractions import Fraction
 
 from progressive.calculations.languages import Language, language_of, languages
 from progressive.calculations.mentions import find_mentions
@@ -27,7 +28,7 @@ _WANTS_ANSWER = re.compile(
 _QUESTION = re.compile(
     r"\b(?:why|what(?:['’]?s| is| are| does)|explain|mean|how (?:do|does|can|come))\b", re.I
 )
-_WHY = re.compile(r"\b(?:why|how come|what(?:['’]?s| is) wrong)\b", re.IGNORECASE)
+_QUERIES = re.compile(r"\b(?:why|how come|wrong)\b", re.IGNORECASE)
 _LOST = re.compile(r"\b(?:start|begin|next|now|first|wrong|do (?:this|it)|to do)\b", re.IGNORECASE)
 
 
@@ -74,10 +75,10 @@ def plan_reply(lesson: Lesson, message: str) -> Plan:
         aim = Aim.OPEN
     elif lesson.table is not None and formulas_in(message):
         aim = Aim.GUESS
+    elif not check.checked and (queried := _attempt_queried(lesson, message)):
+        aim = Aim.STOPPED_EARLY if queried == early else Aim.MARKED_WRONG
     elif (check.checked and not check.has_unread) or _answers_last_turn(lesson, message, step):
         aim = Aim.RIGHT_SO_FAR if step or not lesson.steps else Aim.FINISHED
-    elif _asks_about_attempt(lesson, message):
-        aim = Aim.STOPPED_EARLY if early else Aim.MARKED_WRONG
     else:
         aim = _aim_of_words(message, stopped_early=bool(early))
     language = _language(lesson, message)
@@ -107,13 +108,15 @@ def _aim_of_words(message: str, *, stopped_early: bool) -> Aim:
     return Aim.STOPPED_EARLY if stopped_early else Aim.STUCK
 
 
-def _asks_about_attempt(lesson: Lesson, message: str) -> bool:
-    """As "why is it not 19?" does, once 19 has been marked wrong. Any other number makes it a new guess."""
-    rest = message
-    for attempt in lesson.attempts:
-        if attempt.verdict == Verdict.INCORRECT and (text := attempt.text.strip()):
-            rest = re.sub(rf"(?<!\S){re.escape(text)}(?=[?.!,]*(?:\s|$))", "", rest)
-    return bool(_WHY.search(message)) and rest != message and not re.search(r"\d", rest)
+def _attempt_queried(lesson: Lesson, message: str) -> str:
+    """The wrong attempt that "why is it not 19?" is about. Any other number makes it a new guess."""
+
+    def values(text: str) -> set[Fraction]:
+        return {token.value for token in numbers_in(text, decimal_comma=lesson.settings.decimal_comma)}
+
+    said = values(message) - values(lesson.question) if _QUERIES.search(message) else set()
+    wrong = (each.text.strip() for each in lesson.attempts if each.verdict == Verdict.INCORRECT)
+    return next((text for text in wrong if said and said <= values(text)), "")
 
 
 def _answers_last_turn(lesson: Lesson, message: str, step: WorkedStep | None) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from progressive.backends.base import Backend, Listener, Reply
 from progressive.calculations.announcing import content_words
+from progressive.cost import Cost
 from progressive.limits import MESSAGE_CHARS
 from progressive.reasoning import without_reasoning
 from progressive.tutoring.checks import Fault, faults_of
@@ -69,9 +70,8 @@ def tutor_reply(lesson: Lesson, message: str, backend: Backend, listener: Listen
         if not faults:
             shown = text + closing_for(text, lesson, plan)
             break
-    prompt_tokens = _total([reply.prompt_tokens for reply in replies])
-    reply_tokens = _total([reply.reply_tokens for reply in replies])
-    return TutorReply(shown, tuple(drafts), plan.mistake, prompt_tokens, reply_tokens)
+    cost = Cost.of(replies)
+    return TutorReply(shown, tuple(drafts), plan.mistake, cost.prompt_tokens, cost.reply_tokens)
 
 
 def _usable_text(written: str, opening: str, *, cut_off: bool) -> str:
@@ -112,7 +112,3 @@ def _joined(text: str, opening: str, lesson: Lesson) -> str:
         whole = _WHOLE_SENTENCES.match(opening + " ")
         return f"{whole[0] if whole else ''} {rest.lstrip()}".lstrip()
     return opening + ("" if re.match(r"[\s,.:;!?]|$", rest) else " ") + rest
-
-
-def _total(counts: list[int | None]) -> int | None:
-    return None if None in counts else sum(filter(None, counts))

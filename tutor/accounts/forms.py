@@ -55,8 +55,8 @@ class EffortForm(forms.Form):
     effort = forms.ChoiceField(
         label=_("Effort"),
         help_text=_(
-            "Quick writes one program. Thorough writes several and takes the commonest answer, which is "
-            "slower."
+            "Quick writes one program. Thorough is slower: it writes several and lets them vote, where a "
+            "doubtful answer counts for less."
         ),
         choices=Effort.choices,
         widget=forms.RadioSelect,

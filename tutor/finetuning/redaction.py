@@ -152,7 +152,7 @@ def _remarks(state: State) -> Iterator[str]:
     judgments = [r.judgment for r in state.rounds if r.judgment and r.judgment.judge is Judge.TEACHER]
     yield from (judgment.reason for judgment in judgments if not judgment.edit)
     for edit in filter(None, [state.edit, *(judgment.edit for judgment in judgments)]):
-        yield from (edit.words, edit.comment)
+        yield from filter(None, [edit.words, edit.comment])
 
 
 def _phrases(text: str) -> Iterator[int]:

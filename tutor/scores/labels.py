@@ -42,7 +42,7 @@ def setup_help(name: str) -> str:
     return {
         "direct": _("The model answers in words, and does the arithmetic itself."),
         "quick": _("The model writes one program, and the computer does the arithmetic."),
-        "thorough": _("The model writes several programs, and the best is chosen."),
+        "thorough": _("The model writes several programs, which vote. A doubtful answer counts for less."),
         "simple": _("The model is told only that its program is wrong."),
         "execution": _("It is shown the error, or the result."),
         "explain": _("It also explains its program, and may revise it."),

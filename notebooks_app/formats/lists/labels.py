@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-_ROMANS = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]
+ROMANS = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]
 _WORD = r"(?:Question|Problem|Exercise|Task|Frage|Aufgabe|Pregunta|Exercice|Qu?n?|No\.|#)"
 _PART = r"(?=\(?[a-h](?:\)|\.\s|\(i\)))"
 _NUMBER = re.compile(
@@ -110,13 +110,13 @@ def lettered(text: str) -> tuple[str, str] | None:
 def next_part(previous: str, label: str) -> str:
     """The part that `label` starts when it comes after the part `previous`, such as "b.ii". Else ""."""
     letter, _dot, roman = previous.partition(".")
-    if roman in _ROMANS[:-1] and label == _ROMANS[_ROMANS.index(roman) + 1]:
+    if roman in ROMANS[:-1] and label == ROMANS[ROMANS.index(roman) + 1]:
         return f"{letter}.{label}"
     if not letter:
         return label if label in {"a", "i"} else ""
     if len(letter) == len(label) == 1 and ord(label) - ord(letter) == 1:
         return label
-    if letter in _ROMANS[:-1] and label == _ROMANS[_ROMANS.index(letter) + 1]:
+    if letter in ROMANS[:-1] and label == ROMANS[ROMANS.index(letter) + 1]:
         return label
     if label == "i" and not roman:
         return f"{letter}.i"

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from notebooks_app.formats.reading import excerpt
 from notebooks_app.formats.sheets.grid import Cell, Kind
+from notebooks_app.formats.tables import LOOKS_CUT
 
 _KEPT_DIGITS = 15
 _MONTH = (
@@ -28,7 +29,6 @@ _ABOUT_DAYS = re.compile(
     re.IGNORECASE,
 )
 _SHORTENED = re.compile(r"-?\d(?:[.,]\d+)?E\+(?:1[1-9]|[2-9]\d|\d{3})")
-_ZEROED = re.compile(r"-?[1-9]\d{11}(?!000)\d{3}0+")
 _ERROR = re.compile(r"#(?:[A-Z/0]{3,8}[!?]|N/A|NV)|#{3,}|Err:\d+")
 _ASKS_FOR_DATE = re.compile(r"\b(?:what|which)(?: is| was| will be)?(?: the)? date\b", re.IGNORECASE)
 _ASKS_FOR_TIME = re.compile(r"\b(?:time|clock|when|how long)\b|\d:\d\d", re.IGNORECASE)
@@ -104,6 +104,6 @@ def _kind_from_text(text: str) -> Kind:
         return Kind.DATE
     if re.fullmatch(r"0\d:\d\d(?::00)?|\d\d?:\d\d:00(?: [AP]M)?", text):
         return Kind.TIME
-    if _SHORTENED.fullmatch(text) or _ZEROED.fullmatch(re.sub(r"[.,]00?$|[, ]", "", text)):
+    if _SHORTENED.fullmatch(text) or LOOKS_CUT.fullmatch(re.sub(r"[.,]00?$|[, ]", "", text)):
         return Kind.CUT
     return Kind.ERROR if _ERROR.fullmatch(text) else Kind.TEXT

@@ -14,11 +14,11 @@ from docx.text.paragraph import Paragraph
 from lxml import etree
 
 from notebooks_app.formats.handout import Space
+from notebooks_app.formats.lists.labels import ROMANS
 
 TEXT_WIDTH_CM = 17.0
 INDENT_CM = 0.9
 _SPACE_CM = {Space.NONE: 0.1, Space.SMALL: 1.5, Space.MEDIUM: 3.5, Space.LARGE: 8.0}
-_ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]
 _GREY = RGBColor(0x55, 0x55, 0x55)
 
 
@@ -59,8 +59,8 @@ class Numbering:
         label, letters = labels[index], list(string.ascii_lowercase)
         if labels[: index + 1] == letters[: index + 1]:
             chosen = self._list
-        elif set(labels) <= set(_ROMAN):
-            chosen = self._define("lowerRoman", "(%2)", _ROMAN.index(label) + 1)
+        elif set(labels) <= set(ROMANS):
+            chosen = self._define("lowerRoman", "(%2)", ROMANS.index(label) + 1)
         elif label in letters:
             chosen = self._define("lowerLetter", "(%2)", letters.index(label) + 1)
         else:

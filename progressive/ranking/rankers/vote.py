@@ -2,7 +2,7 @@
 
 import math
 
-from progressive.ranking.candidates import Weight, votes
+from progressive.ranking.candidates import Weight, equal_weight, votes
 from progressive.ranking.contest import Contest, Ranker
 
 
@@ -14,4 +14,4 @@ def voting(name: str, weight: Weight) -> Ranker:
     return Ranker(name, score, weight)
 
 
-RANKER = voting("vote", lambda question, candidate: 1.0)
+RANKER = voting("vote", equal_weight)

@@ -8,8 +8,9 @@ from fractions import Fraction
 
 from tree_sitter import Node
 
+from progressive.marking.numerals import LARGE_NUMBERS
 from progressive.program.syntax import DECLARATIONS, callee_of, field, numeral_of, parts, text_of, walk
-from progressive.solutions.numerals import SCALES, Numeral, decimal_text
+from progressive.solutions.numerals import Numeral, decimal_text
 
 _IN_STRING = re.compile(rb"(?<![\w.])\d+(?:\.\d+)?")
 _LONGEST = 400
@@ -92,8 +93,8 @@ def forms_of(numeral: Numeral) -> list[Form]:
         forms.append(Form(hundredth))
     elif numeral.is_money and numeral.places:
         forms.append(Form(Fraction(100)))
-    if scale := re.match(rf" ({'|'.join(SCALES)})\b", numeral.after):
-        forms.append(Form(Fraction(SCALES[scale[1]])))
+    if scale := re.match(rf" ({'|'.join(LARGE_NUMBERS)})\b", numeral.after):
+        forms.append(Form(Fraction(LARGE_NUMBERS[scale[1]])))
     return forms
 
 

@@ -111,9 +111,10 @@ def test_replay_repeats_no_output_or_step(execute):
 @pytest.mark.parametrize(
     ("call", "working"),
     [
-        ('solve("3*x + 7 = 22")', r"\text{Solve }3x+7 = 22"),
-        ('expand("3*(x+4)")', r"\text{Expand }3\left(x+4\right)"),
-        ('simplify("2*3*y")', r"\text{Simplify }2 \times 3y"),
+        ('solve("3*x + 7 = 22")', r"\text{Solve }3 x+7 = 22"),
+        ('expand("3*(x+4)")', r"\text{Expand }3 \left(x+4\right)"),
+        ('simplify("2*3*y")', r"\text{Simplify }2 \times 3 y"),
+        ('simplify("3*x*y + 2*(1/2)")', r"\text{Simplify }3 x y+2 \times \left(\frac{1}{2}\right)"),
     ],
 )
 def test_a_coefficient_is_written_as_in_a_textbook(execute, call, working):

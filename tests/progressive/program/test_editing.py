@@ -135,9 +135,9 @@ def test_statements_of_a_switch_can_be_edited():
     ("words", "step", "value"),
     [
         ("Total cost: 4 × 3", "// Total cost\nconst step3 = price * pens;", "12"),
-        ("4 x 3", "// Add them\nconst step3 = price * pens;", "12"),
+        ("4 x 3", "pens = 3;\nconst step3 = price * pens;", "12"),
         ("Total = £4 times 3 = £12.", "// Total\nconst step3 = price * pens;", "12"),
-        ("Cost of 10: 4 * 10 = 41", "// Cost of 10\nconst step3 = price * 10;", "40"),
+        ("Cost of 10: 4 * 10 = 40", "// Cost of 10\nconst step3 = price * 10;", "40"),
         ("Answer: 4", "// Answer\nconst answer = price;", "4"),
         ("Change: 20 − (4 + 3)", "const step3 = 20 - (price + pens);", "13"),
         ("Halves: 4 ÷ 1/2", "price / (1 / 2);", "8"),
@@ -149,6 +149,15 @@ def test_statements_of_a_switch_can_be_edited():
         ("Third: ⅓ of 2 million", "1 / 3 * 2000000;", "2000000/3"),
         ("Speed: 210 km ÷ 7 hours", "210 / 7;", "30"),
         ("Overnight: −4 − 3", "-price - pens;", "-7"),
+        ("Each:20 ÷ 3 = 6.67", "// Each\nconst step3 = 20 / pens;", "20/3"),
+        ("Cost of 10 pens (£) = 10 × 4", "// Cost of 10 pens (£)\nconst step3 = 10 * price;", "40"),
+        ("The total is 4 × 3", "// The total\nconst step3 = price * pens;", "12"),
+        ("Step 3: Total: 4 × 3", "// Step 3: Total\nconst step3 = price * pens;", "12"),
+        ("With tax: 4 × (1 + 10%)", "price * (1 + 10 / 100);", "4.4"),
+        ("Final answer: 4 × 3", "const answer = price * pens;", "12"),
+        ("Volume: 4³", "price ** 3;", "64"),
+        ("Area: 4 × 3 ÷ 3", "price * 3 / 3;", "4"),
+        ("Number of boxes: 4", "const step3 = 4;", "4"),
         ("Pens: 7", "const step3 = 7;", "7"),
     ],
 )
@@ -175,6 +184,17 @@ def test_a_calculation_that_the_teacher_types_is_written_by_the_computer(words, 
         "Total: 4 × 3, then add the delivery",
         "Total: 4; globalThis.x = 1",
         "Total:",
+        "Add the delivery: 5",
+        "Square root of: 144",
+        "Buses, rounded up: 130 ÷ 50",
+        "Buses: 20 ÷ 3 = 7",
+        "Total: 4 × 3 = 12-5",
+        "Total: 4 × 3 = 12 + 5 = 17",
+        "Time: 2h 30",
+        "Remainder: 17 % 5",
+        "Third: 0.(3)",
+        "Solve x + y = 4 + 5",
+        "Each: 4 ÷ 0 = 1",
         "Two angles added",
         "Half",
         "Half of the total",
@@ -209,3 +229,23 @@ def test_model_may_start_again_after_a_typed_calculation():
     changed = edit(PROGRAM, 2, "Total cost: 4 × 3")
     again = "const price = 4;\nconst pens = 3;\nconst step3 = 7;\nconst answer = step3 + 1;"
     assert shared_sandbox().execute(continued(changed, changed.opening + again)).answer.text == "13"
+
+
+def test_a_typed_number_that_could_mean_two_things_stands_for_no_step():
+    program = "const cost = 84;\nconst cats = 7;\nconst eggs = 4;\nconst hens = 4;\nconst answer = cost;"
+    changed = edit_step(program, rows(program), 4, "Each day: 84 ÷ 7 ÷ 4", constants={7})
+    assert changed.opening.endswith("const step5 = cost / 7 / 4;\n")
+
+
+def test_nothing_follows_a_typed_answer():
+    changed = edit(PROGRAM, 2, "The answer: 4 × 3")
+    assert continued(changed, f"{changed.opening}const answer = 7;") == changed.opening
+    reassigned = "let answer = 10;\nanswer += 1;"
+    assert not edit(reassigned, 1, "Answer: 10 ÷ 2").is_dictated
+
+
+@pytest.mark.parametrize(
+    ("words", "comment"), [("A // b: 4 × 3", "A // b"), ("4 × 3", ""), ("Times them", "Times them")]
+)
+def test_an_edit_knows_the_teacher_s_words_in_its_comment(words, comment):
+    assert edit(PROGRAM, 2, words).comment == comment

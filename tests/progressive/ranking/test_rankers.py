@@ -116,7 +116,13 @@ def test_duplicates_are_run_once_and_keep_their_count():
         ("Ann shares 12 buns among 4. How many each?", "0", 1 / 2),
         ("Ann shares 12 buns among 4. How many each?", "-8", 1 / 2),
         ("Ann shares 12 buns among 4. How many each?", "2.5", 1 / 2),
-        ("Ann shares 12 buns among 4. How many each?", "1/3", 1 / 4),
+        ("Ann shares 12 buns among 4. How many each?", "1/3", 1 / 2),
+        ("Two friends share a £7 pizza. How much does each pay?", "3.5", 1),
+        ("A car goes 100 km at 30 km/h. How long does it take?", "10/3", 1),
+        ("A car goes 100 km at 30 km/h. How many hours does it take?", "10/3", 1),
+        ("5 games have 12 goals. How many is that on average?", "2.4", 1),
+        ("It is –3 °C and falls by 4. How much is it then?", "-7", 1),
+        ("The table below shows 5 and 9. How many are left?", "-4", 1 / 2),
         ("Ann shares 12 buns among 4. How many each?", "1/0", 1),
         ("Ann shares 12 buns among 4. How many each?", "three buns", 1),
         ("A bun is $1.25. How much are 3?", "3.75", 1),
@@ -140,11 +146,12 @@ def test_weighted_passes_over_a_result_that_two_doubtful_programs_share():
     assert rank("vote", *both, question="How many?").winner.program == "a"
     ranking = rank("weighted", *both, question="How many?")
     assert (ranking.winner.program, math.exp(ranking.winner.score)) == ("b", pytest.approx(2 / 3))
+    assert (ranking.outvoted, rank("vote", *both).outvoted) == (True, False)
 
 
 def test_a_doubt_is_no_veto():
     both = candidate("a", "3"), candidate("b", "2.5", 3)
-    assert rank("weighted", *both, question="How many hours?").winner.result == "2.5"
+    assert rank("weighted", *both, question="How many pizzas?").winner.result == "2.5"
 
 
 @pytest.mark.parametrize("name", ["vote", "weighted"])
@@ -153,7 +160,7 @@ def test_stopping_early_never_changes_the_vote(name, samples):
     def gathered(results):
         return with_programs((), results, lambda text: candidate(text, text.strip("!") or None))
 
-    for results in product(["1", "2", "0", "1/3", "!"], repeat=samples):
+    for results in product(["1", "2", "0", "-1/3", "!"], repeat=samples):
         drawn = 1
         while more := samples_wanted(RANKERS[name], "How many?", gathered(results[:drawn]), samples):
             drawn += more

@@ -111,11 +111,14 @@ def test_the_next_sum_is_added_where_the_model_forgot_to_ask(ask):
         ("504", "why is it not 504?", "Your 504 is a step on the way"),
         ("50", "why is it not 50? is it 319?", "Type your answer"),
         ("31", "why, is it 319?", "Type your answer"),
-        ("-319", "why, is it 319?", "Type your answer"),
+        ("50 pencils", "I got 50 but it says its wrong", "Let's check your method"),
+        ("50|504", "why is it not 50?", "Let's check your method"),
     ],
 )
-def test_asking_why_a_marked_answer_is_wrong_is_no_new_guess(ask, tried, message, opening):
-    reply = ask(message, "what is left.", attempts=(Attempt(tried, Verdict.INCORRECT),))
+@pytest.mark.parametrize("turns", [(), (Turn("help", "Go on."),)])
+def test_asking_why_a_marked_answer_is_wrong_is_no_new_guess(ask, tried, message, opening, turns):
+    attempts = tuple(Attempt(text, Verdict.INCORRECT) for text in tried.split("|"))
+    reply = ask(message, "what is left.", attempts=attempts, turns=turns)
     assert reply.text.startswith(opening)
 
 

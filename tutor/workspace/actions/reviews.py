@@ -17,6 +17,8 @@ from progressive.loop import Judge, Judgment, State
 from progressive.program import editing
 from progressive.records import to_json
 from progressive.sheet_questions import fault_in_key
+from progressive.solutions.numerals import values_in_words
+from progressive.solutions.variants.givens import constants_for
 from tutor.accounts.models import User
 from tutor.finetuning.actions.failures import queue_failure
 from tutor.workspace.actions import runs
@@ -80,8 +82,9 @@ def edit_step(user: User, round: Round, place: int, words: str) -> Run:
     rows, state = round.outline, round.run.state
     if not 0 <= place < len(rows):
         raise Refusal(_("This program has no such step."))
-    decimal_comma = question.marking_in_force.decimal_comma
-    edit = editing.edit_step(round.program, rows, place, words, decimal_comma=decimal_comma)
+    comma = question.marking_in_force.decimal_comma
+    constants = constants_for(question.text) | values_in_words(question.text)
+    edit = editing.edit_step(round.program, rows, place, words, decimal_comma=comma, constants=constants)
     if edit.words == edit.was:
         raise Refusal(_("Change the step's words first. Say what it should work out."))
     if question.runs.filter(status__in=loop.EFFECTS).exists():
