@@ -86,9 +86,10 @@ def _calculation(text: str, decimal_comma: bool) -> Expression:
     expression = _read(worked, decimal_comma)
     if stated:
         result = _read(stated, decimal_comma)
-        places = result.lone and result.lone.places
-        value = value_of(expression)
-        if not close(round(value, places) if places else value, value_of(result)):
+        value = Fraction(value_of(expression))
+        if result.lone and result.lone.places:
+            value = round(value, result.lone.places)
+        if not close(value, value_of(result)):
             raise Undecided
     return expression
 
