@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -92,8 +91,6 @@ def import_questions(
     if not reading.items:
         raise Refusal(_("No questions were found, so nothing was imported."))
     if isinstance(destination, str):
-        # A notebook that is not there yet has no row to lock, so imports by name wait on this one.
-        ContentType.objects.select_for_update().get(pk=ContentType.objects.get_for_model(Notebook).pk)
         destination = notebook_named(destination, person) or add_notebook(
             person, destination, decimal_comma=bool(reading.decimal_comma)
         )

@@ -4,6 +4,7 @@
 
 from copy import deepcopy
 
+import pytest
 from django.db import transaction
 from django.test import Client
 from django.urls import reverse
@@ -91,6 +92,7 @@ def faults_of_sockets(people):
                     yield person, path
 
 
+@pytest.mark.slow
 def test_each_person_gets_what_the_rules_say(paths, people):
     faults = [fault for person, user in people.items() for fault in faults_of(person, user, paths)]
     faults += [*faults_of_stranger(paths), *faults_without_token(people["owner"], paths)]

@@ -81,6 +81,7 @@ def test_the_cap_holds():
 
 
 @pytest.mark.parametrize("name", FILES)
+@pytest.mark.slow
 def test_file_past_a_limit_is_refused(name, client):
     make, words = FILES[name]
     said = answer_to(client, reverse("import"), file=SimpleUploadedFile(name, make()))

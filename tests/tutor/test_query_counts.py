@@ -1,3 +1,5 @@
+import pytest
+
 from benchmarks.school import pages
 from benchmarks.school.copying import multiply
 from benchmarks.school.provider import StandIn
@@ -7,6 +9,7 @@ from tutor.classroom.models import Assignment, Attempt, Classroom, Message, Mist
 from tutor.workspace.models import Run
 
 
+@pytest.mark.slow
 def test_no_page_makes_more_queries_when_there_is_more_to_show(do_jobs, monkeypatch):
     with StandIn() as provider:
         provider.words_a_second = 10**6

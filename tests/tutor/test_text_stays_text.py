@@ -6,6 +6,7 @@ import io
 from zipfile import ZipFile
 
 import lxml.html
+import pytest
 from django.apps import apps
 from django.db import models
 from django.test import Client
@@ -71,6 +72,7 @@ def faults_in(response):
             yield from (name for name in package.namelist() if b"<f>1+1" in package.read(name))
 
 
+@pytest.mark.slow
 def test_no_page_or_download_takes_text_for_more(paths, people, question):
     put_probe_everywhere()
     code = people["owner"].classes.get().join_code
