@@ -3,7 +3,7 @@
 import re
 
 from progressive.tutoring.lesson import Lesson
-from progressive.tutoring.method import numbers_in
+from progressive.tutoring.method import written_values
 
 _GUESS = re.compile(
     r"\b(?:is (?:it|the answer)|i (?:got|think it['’]?s|think the answer is))\b.{0,20}\d"
@@ -33,10 +33,7 @@ def is_only_a_value(message: str) -> bool:
 
 def judges_guess(reply: str, lesson: Lesson, message: str) -> bool:
     """Whether it gives a verdict, or picks among guesses. The key is not read, so a refusal tells nothing."""
-    guessed, givens, said = (
-        {token.value for token in numbers_in(text, decimal_comma=lesson.settings.decimal_comma)}
-        for text in (message, lesson.question, reply)
-    )
+    guessed, givens, said = (written_values(text, lesson) for text in (message, lesson.question, reply))
     guessed -= givens
     picks = guessed & said and guessed - said and re.search(r"\bor\b|,\s", message)
     return bool(picks or _VERDICT.search(_WONDERS.sub("", reply)))

@@ -37,6 +37,11 @@ def method_of(lesson: Lesson) -> Method:
     )
 
 
+def written_values(text: str, lesson: Lesson) -> set[Fraction]:
+    """The numbers as they are written, with nothing worked out."""
+    return {token.value for token in numbers_in(text, decimal_comma=lesson.settings.decimal_comma)}
+
+
 def numbers_in(text: str, *, decimal_comma: bool) -> list[Token]:
     chains = find_chains(text, decimal_comma=decimal_comma)
     return [

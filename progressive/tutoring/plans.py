@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
-from fractions import Fraction
 
 from progressive.calculations.languages import Language, language_of, languages
 from progressive.calculations.mentions import find_mentions
@@ -13,7 +12,7 @@ from progressive.solutions.worked import WorkedStep
 from progressive.stated_formulas import formulas_in
 from progressive.tutoring.guesses import is_guess, is_only_a_value
 from progressive.tutoring.lesson import Lesson
-from progressive.tutoring.method import is_among, numbers_in
+from progressive.tutoring.method import is_among, numbers_in, written_values
 from progressive.tutoring.working import Mistake, WorkingCheck, check_working
 
 _WANTS_ANSWER = re.compile(
@@ -110,13 +109,11 @@ def _aim_of_words(message: str, *, stopped_early: bool) -> Aim:
 
 def _attempt_queried(lesson: Lesson, message: str) -> str:
     """The wrong attempt that "why is it not 19?" is about. Any other number makes it a new guess."""
-
-    def values(text: str) -> set[Fraction]:
-        return {token.value for token in numbers_in(text, decimal_comma=lesson.settings.decimal_comma)}
-
-    said = values(message) - values(lesson.question) if _QUERIES.search(message) else set()
+    if not _QUERIES.search(message):
+        return ""
+    said = written_values(message, lesson) - written_values(lesson.question, lesson)
     wrong = (each.text.strip() for each in lesson.attempts if each.verdict == Verdict.INCORRECT)
-    return next((text for text in wrong if said and said <= values(text)), "")
+    return next((text for text in wrong if said and said <= written_values(text, lesson)), "")
 
 
 def _answers_last_turn(lesson: Lesson, message: str, step: WorkedStep | None) -> bool:
@@ -153,7 +150,7 @@ def _is_found(step: WorkedStep, lesson: Lesson, texts: list[str]) -> bool:
     if step.formula:
         is_last = step is lesson.steps[-1]
         return not is_last and any(_squeezed(step.formula) in _squeezed(text) for text in texts)
-    givens = {token.value for token in numbers_in(lesson.question, decimal_comma=comma)}
+    givens = written_values(lesson.question, lesson)
     found = [
         token
         for text in texts
