@@ -5,20 +5,43 @@ import secrets
 import shutil
 import sqlite3
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
 from platformdirs import user_data_path
 
+from tutor import private_files
+
 SECRET_KEY = "secret-key"
 SCRATCH = ".progtutor-scratch-"
 _BACKUPS, _SETUP_LOCK, _USE_LOCK = "backups", "setup.lock", "in-use.lock"
+_ADAPTERS, _TRAININGS, _VERIFIER, _EVALUATIONS = "adapters", "trainings", "verifier", "evaluations"
 _held: list[sqlite3.Connection] = []
 
 
 def location() -> Path:
     chosen = os.environ.get("PROGTUTOR_DATA")
     return Path(chosen).expanduser().absolute() if chosen else user_data_path("progtutor", appauthor=False)
+
+
+def keep_private() -> None:
+    """Call it as a process starts. It also closes those of our files that are there already.
+
+    The user may have chosen a folder that has other uses. What we did not make is left as it is, and so is
+    a folder that holds any of it.
+    """
+    private_files.by_default()
+    folder, named = location(), {SECRET_KEY, _ADAPTERS, _TRAININGS, _VERIFIER, _EVALUATIONS}
+    # A command that needs a folder which cannot be read says so when it opens it.
+    with suppress(OSError):
+        entries = list(folder.iterdir())
+        ours = [entry for entry in entries if entry.name in named or is_machinery(entry.name)]
+        if ours == entries:
+            private_files.close_to_others(folder)
+        for entry in ours:
+            for path in private_files.tree(entry):
+                private_files.close_to_others(path)
 
 
 def setup_lock(folder: Path) -> FileLock:
@@ -37,7 +60,7 @@ def secret_key(folder: Path) -> str:
 
 
 def adapter(name: str) -> Path:
-    return location() / "adapters" / name
+    return location() / _ADAPTERS / name
 
 
 def hold(folder: Path, *, alone: bool = False) -> bool:
@@ -85,9 +108,14 @@ def _made(folder: Path) -> Path:
 
 def training(name: str) -> Path:
     """Where an adapter is made, with its checkpoint."""
-    return location() / "trainings" / name
+    return location() / _TRAININGS / name
 
 
 def verifier() -> Path:
     """Where the school's own verifier is, once one has been trained."""
-    return location() / "verifier"
+    return location() / _VERIFIER
+
+
+def evaluations() -> Path:
+    """Where `evaluate` keeps its results until it has finished."""
+    return location() / _EVALUATIONS

@@ -13,7 +13,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from django.utils import timezone
 
 from notebooks_app.refusal import Refusal
-from tutor import data_folder
+from tutor import data_folder, private_files
 
 SUFFIX = ".progtutor-backup.zip"
 DATABASE, FILES = "database.sqlite3", "files"
@@ -32,7 +32,7 @@ def pack(path: Path, database: Path, secret_key: str, files: Iterable[tuple[str,
         "release": version("progtutor"),
         "created": timezone.now().isoformat(timespec="seconds"),
     }
-    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+    with open(path, "xb", opener=private_files.opener) as file:
         with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as package:
             package.writestr(_MANIFEST, json.dumps(manifest, indent=2))
             package.write(database, DATABASE)

@@ -10,7 +10,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections
 
 from notebooks_app.models import Notebook
 from notebooks_app.refusal import Refusal
-from tutor import data_folder
+from tutor import data_folder, private_files
 from tutor.accounts.models import User
 from tutor.backups import container, saving, schema, sqlite_files
 from tutor.backups.rows import copy_rows
@@ -89,7 +89,8 @@ def _replace_database(new: Path) -> None:
 def _replace_files(new: Path, aside: Path) -> None:
     """Each file or folder at the top of the backup takes the place of its namesake. Others stay."""
     aside.mkdir()
-    (new / data_folder.SECRET_KEY).chmod(0o600)
+    for path in private_files.tree(new):
+        private_files.close_to_others(path)
     # These hold a folder for each row of the old database, which a row of the new must not take for its own.
     for folder in (data_folder.adapter(""), data_folder.training("")):
         (new / folder.name).mkdir(exist_ok=True)

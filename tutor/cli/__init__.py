@@ -8,6 +8,7 @@ import typer
 
 from progressive.backends.base import ModelUnavailable
 from progressive.json_lines import BadFile
+from tutor import data_folder
 from tutor.cli import (
     adapters,
     backup,
@@ -53,6 +54,7 @@ app.command()(doctor.doctor)
 
 
 def main() -> None:
+    data_folder.keep_private()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -90,7 +90,7 @@ def evaluate(
         wanted = any(method.needs_model(row) for method in methods for row in rows)
         backend, model = _backend(listener) if wanted else (None, [])
         warm_up(methods)
-        folder = data_folder.location() / "evaluations"
+        folder = data_folder.evaluations()
         try:
             journals = [Journal(folder, rows, method, model) for method in methods]
             for journal in journals if restart else []:

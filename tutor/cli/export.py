@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tutor import private_files
 from tutor.cli.options import Json
 from tutor.cli.output import note, print_json, progress_bars
 from tutor.cli.site import open_site
@@ -117,7 +118,7 @@ def _format(name: str, out: Path | None, suffixes: dict[str, str]) -> str:
 
 def _write(path: Path, data: bytes, *, replace: bool) -> None:
     try:
-        with path.open("wb" if replace else "xb") as file:
+        with open(path, "wb" if replace else "xb", opener=private_files.opener) as file:
             file.write(data)
     except FileExistsError:
         raise typer.TyperException(f"{path} exists already. To replace it, give its name as --out.") from None

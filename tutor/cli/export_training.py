@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from progressive.training.split import Split
+from tutor import private_files
 from tutor.cli import output
 from tutor.cli.site import open_site
 
@@ -54,7 +55,7 @@ def export_training(
 
 def _write(path: Path, texts: Iterable[str]) -> int:
     try:
-        with path.open("w", encoding="utf-8", newline="\n") as file:
+        with open(path, "w", encoding="utf-8", newline="\n", opener=private_files.opener) as file:
             return sum(file.write(text) > 0 for text in texts)
     except OSError as error:
         raise typer.TyperException(f"Cannot write {path}: {error.strerror}.") from error

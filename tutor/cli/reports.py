@@ -12,6 +12,7 @@ from progressive.evaluation.likeness import FormulaReport
 from progressive.evaluation.outcome import Judging, Outcome
 from progressive.evaluation.report import Difference, Interval, Report, difference, formula_report, summarise
 from progressive.evaluation.rows import Row
+from tutor import private_files
 from tutor.cli import output
 
 
@@ -64,7 +65,8 @@ def write_questions(path: Path, rows: list[Row], results: dict[str, list[Outcome
         for name, outcomes in results.items()
     ]
     try:
-        path.write_bytes(csv_bytes([list(lines[0]), *(list(line.values()) for line in lines)]))
+        with open(path, "wb", opener=private_files.opener) as file:
+            file.write(csv_bytes([list(lines[0]), *(list(line.values()) for line in lines)]))
     except OSError as error:
         raise typer.TyperException(
             f"Cannot write {path}: {error.strerror}. The results are kept: run this again with another --csv."
