@@ -1,0 +1,1 @@
+from tests.tutor.conftest import colleague, do_jobs, teacher  # noqa: F401
