@@ -6,7 +6,8 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from notebooks_app.drafts import Draft
-from progressive.marking import read_answer, round_result, with_asked_rounding
+from progressive.marking import MarkingSettings, read_answer, round_result, with_asked_rounding
+from progressive.marking.settings import read_tolerance
 from progressive.program.execution import Value
 from progressive.signs import is_statement, sign_before
 from progressive.solutions.worked import Worked, WorkedStep
@@ -83,13 +84,25 @@ def marking_markdown(draft: Draft, decimal_comma: bool) -> str:
         rounded = round_result(Value(draft.key.replace(point, ".")), settings)
         if not rounded.exact:
             remarks.append(_("rounded: %s") % literal(rounded.text.replace(".", point)))
-    if settings.tolerance:
+    if figures := settings.fewest_figures:
+        remarks.append(
+            _("accept %(rounded)s, or any correct rounding to more than %(figures)s significant figures")
+            % {"rounded": literal(rounded_key(draft.key, figures, decimal_comma)), "figures": figures}
+        )
+    elif read_tolerance(settings.tolerance):
         remarks.append(f"± {literal(settings.tolerance.lstrip('±+/- '))}")
     remarks += [
         _("or %s") % key_markdown(replace(draft, key=other), decimal_comma)
         for other in settings.other_answers
     ]
     return "; ".join(remarks)
+
+
+def rounded_key(key: str, figures: int, decimal_comma: bool) -> str:
+    """The key with each of its numbers rounded to so many significant figures."""
+    plain = key.replace(",", ".").replace(";", ",") if decimal_comma else key
+    text = round_result(Value(plain), MarkingSettings(significant_figures=figures)).text
+    return text.replace(",", ";").replace(".", ",") if decimal_comma else text
 
 
 def _step_maths(step: WorkedStep) -> str:

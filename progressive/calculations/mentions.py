@@ -19,7 +19,7 @@ from progressive.calculations.languages import language_of, languages, spellings
 from progressive.calculations.measures import PERCENT, Measure
 from progressive.calculations.tokens import Token
 from progressive.marking.rounding import magnitude, places_asked, round_to
-from progressive.marking.settings import MarkingSettings, read_tolerance
+from progressive.marking.settings import UNROUNDED_FIGURES, MarkingSettings, read_tolerance
 
 _COUNTS_PLACES = re.compile(
     r"\b(?:step|line|hint|part|question|year|grade|paso|línea|étape|ligne|schritt|zeile) ?#?$", re.I
@@ -171,6 +171,8 @@ def _is_near(value: Number, places: int | None, answer: Number, settings: Markin
     if places is None or not value:
         return False
     figures = magnitude(Fraction(value)) + 1 + places
+    if places > 0 and figures > UNROUNDED_FIGURES and gap * 10**UNROUNDED_FIGURES < abs(exact):
+        return True  # It may have more digits than the key kept.
     if places > 0:
         is_cut = figures > 1 and gap < Fraction(10) ** -places and abs(Fraction(value)) < abs(exact)
         return figures > 1 and (is_cut or round_to(exact, places) == value)

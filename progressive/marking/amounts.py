@@ -175,9 +175,17 @@ def _form_problem(key: Amount, given: Amount, rules: Rules) -> str:
     if demands.style and _has_style(key, demands.style) and not _has_style(given, demands.style):
         article = "an" if demands.style[0] == "i" else "a"
         return f"Right value, but write it as {article} {demands.style.replace('percent', 'percentage')}."
-    if demands.works_out and forms.is_finished(key.node) and not forms.is_finished(given.node):
+    is_finished = forms.is_finished(given.node) or _is_exact_form(key, given, rules)
+    if demands.works_out and forms.is_finished(key.node) and not is_finished:
         return "Right value so far. Finish working it out."
     return ""
+
+
+def _is_exact_form(key: Amount, given: Amount, rules: Rules) -> bool:
+    """Whether it is what the key's decimals stand for, as 5 sin 40° is for 3.21393804843."""
+    if rules.settings.rounds or rules.tolerance or not key.places:
+        return False
+    return not given.value.is_Rational and not equal(key.value, given.value)
 
 
 def _terms(node: Node) -> int:

@@ -239,7 +239,7 @@ def _compare_ratios(key: Sequence, given: Sequence, rules: Rules) -> Mark:
     if wanted is None or typed is None or len(wanted) != len(typed):
         return WRONG
     if not _in_proportion(wanted, typed):
-        if rules.settings.rounds or rules.tolerance:
+        if rules.settings.rounds or rules.settings.tolerance:
             return _in_order(key.items, given.items, rules)
         return _ORDER if _in_proportion(wanted, typed[::-1]) else WRONG
     must_reduce = rules.settings.required_form == Form.LOWEST_TERMS or (

@@ -8,9 +8,9 @@ from progressive.marking.answers import Amount, as_fraction
 from progressive.marking.equality import equal
 from progressive.marking.rounding import describe, magnitude, places_asked, round_to
 from progressive.marking.rules import Rules, right, undecided, wrong
-from progressive.marking.settings import Form
+from progressive.marking.settings import KEY_FIGURES, UNROUNDED_FIGURES, Form
 from progressive.marking.syntax import Kind
-from progressive.marking.verdicts import RIGHT, WRONG, Mark
+from progressive.marking.verdicts import RIGHT, WRONG, Mark, Verdict
 
 # An approximation comes from doubles, whose last few digits are noise.
 _NOISE = Fraction(1, 10**12)
@@ -42,8 +42,14 @@ def compare_values(key: Amount, given: Amount, value: Expr, rules: Rules) -> Mar
         allowed = rules.tolerance.amount * (abs(target) if rules.tolerance.relative else 1)
         if min(abs(number - target), abs(number - rounded)) <= allowed:
             return RIGHT
+    if (fewest := rules.settings.fewest_figures) and not same:
+        mark = _compare_rounding(key, given, target, number, fewest)
+        if mark.verdict is Verdict.CORRECT or not rules.is_result:
+            return mark
     if rules.is_result:
-        return _compare_result(key, target, number, last_place, rules)
+        return RIGHT if same and fewest else _compare_result(key, target, number, last_place, rules)
+    if places is None and not value.is_Rational and _has_all_digits(key, target, number, KEY_FIGURES):
+        return RIGHT
     if places is None:
         return RIGHT if same else _near_miss(key, target, number, last_place)
     asked = describe(rules.settings)
@@ -62,13 +68,53 @@ def _figures(number: Fraction, last_place: int) -> int:
     return magnitude(number) + last_place + 1 if number else 0
 
 
+def _has_all_digits(key: Amount, target: Fraction, number: Fraction, least: int) -> bool:
+    """Whether the key is a decimal of `least` figures or more, and `number` agrees with it as far as it goes."""
+    if key.places is None or _figures(target, key.places) < least:
+        return False
+    has_point = key.places > 0 or key.node.unsigned.kind is not Kind.NUMBER
+    return has_point and abs(number - target) < max(Fraction(10) ** -key.places, abs(target) * _NOISE)
+
+
+def _compare_rounding(key: Amount, given: Amount, target: Fraction, number: Fraction, fewest: int) -> Mark:
+    """Any correct rounding to `fewest` figures or more is right."""
+    if (
+        _has_all_digits(key, target, number, UNROUNDED_FIGURES)
+        or abs(number - target) <= abs(target) * _NOISE
+    ):
+        return RIGHT
+    typed, last_place = as_fraction(given.value), given.places
+    if not (typed and number) or last_place is None or number * target <= 0:
+        return wrong("Check the sign.") if abs(number + target) < abs(target) / 100 else WRONG
+    # It was rounded in the unit that it was typed in.
+    wanted, figures = target * typed / number, _figures(typed, last_place)
+    gap, step = abs(typed - wanted), Fraction(10) ** -last_place
+    coarsest = fewest - 1 - magnitude(wanted)
+    # The zeros of 12,300 may only hold places. After a point, they claim digits.
+    is_whole = given.node.unsigned.is_whole
+    tried = range(coarsest if is_whole else max(coarsest, last_place), max(coarsest, last_place) + 1)
+    if any(round_to(wanted, places) == typed for places in tried):
+        return right("Remember the final zeros when you round." if figures < fewest else "")
+    if figures >= UNROUNDED_FIGURES and last_place > 0 and gap < step:
+        return RIGHT  # A calculator may cut its last digit off, and not round it.
+    if is_whole:
+        figures = len(str(abs(typed)).rstrip("0"))
+        step = Fraction(10) ** (magnitude(typed) + 1 - figures)
+    if 1 < figures < fewest and gap < step:
+        return wrong(f"Nearly. Give at least {fewest} significant figures.")
+    if figures >= fewest and gap < step:
+        return wrong("Close. Check how you rounded the last digit.")
+    return _EARLY if gap <= abs(wanted) / 100 else WRONG
+
+
 def _near_miss(key: Amount, target: Fraction, number: Fraction, last_place: int | None) -> Mark:
     if number == -target:
         return wrong("Check the sign.")
     if last_place is not None and _figures(number, last_place) > 1:
         step = Fraction(10) ** -last_place
         if abs(number - target) < step:
-            more = "the exact value" if key.places is None else "every digit"
+            is_short = key.places is not None and _figures(target, key.places) < UNROUNDED_FIGURES
+            more = "every digit" if is_short else "the exact value"
             if key.places is None or key.places > last_place:
                 return wrong(f"Close, but this has been rounded. Give {more}.")
     if key.places and key.places > 0 and round_to(number, key.places) == target:
@@ -110,7 +156,9 @@ def _key_places(key: Amount, target: Fraction) -> int:
 
 def _compare_complex(key: Amount, given: Amount, value: Expr, rules: Rules) -> Mark:
     """A rounding or a tolerance applies to the real and the imaginary part."""
-    if not (rules.settings.rounds or rules.tolerance) or not (key.value.is_number and value.is_number):
+    if not (rules.settings.rounds or rules.settings.tolerance) or not (
+        key.value.is_number and value.is_number
+    ):
         return WRONG
     for expected, typed in zip(key.value.as_real_imag(), value.as_real_imag(), strict=True):
         if as_fraction(expected) is None or as_fraction(typed) is None:

@@ -44,6 +44,13 @@ _DESCRIBES = re.compile(
 )
 _ABOUT_ANSWER = re.compile(r"\b(?:answers?|results?)\b")
 _BOUNDS = re.compile(r"\b(?:(?:upper|lower) bounds?|error interval|(?:least|greatest|\w+est) possible)\b")
+_EXACT_FORM = re.compile(
+    r"\bexact (?:values?|answers?|forms?|solutions?|roots?|area|length|volume|perimeter|circumference)"
+    r"|\b(?:answers?|find|solve|calculate|evaluate|work out)(?: \w+)? exact|\bexactly\W*$|\bin terms of\b"
+    r"|\bmultiple of (?:π|pi|\W*pi)|\bsurds?\b|\bradical|\bsimpl(?:if|est|y\b)|\brationali[sz]e|\bexpand\b"
+    r"|\bin the form\b|\b(?:do not|don't|without) (?:us\w+ )?(?:round|a calculator)"
+    r"|\b(?:leave|leaving|keep) [^.?]{0,40}(?:[π√]|\b(?:pi|roots?|logarithms?)\b)"
+)
 _CONDITION = re.compile(r"\b(?:if|given that|when|where|using|use|take|taking)\b[^,]*$")
 
 
@@ -113,6 +120,11 @@ def _settings(match: re.Match[str], question: str) -> MarkingSettings | None:
         in_coins = re.search(r"\b(?:in|how many) (?:cents|pence|pennies)\b", question)
         return MarkingSettings(decimal_places=0 if in_coins else 2)
     return MarkingSettings(decimal_places=0)
+
+
+def asks_for_exact_form(question: str) -> bool:
+    """Whether a decimal would not do for a surd or a multiple of π."""
+    return bool(_EXACT_FORM.search(question[:QUESTION_CHARS].lower()))
 
 
 def with_asked_rounding(settings: MarkingSettings, question: str) -> MarkingSettings:

@@ -64,7 +64,7 @@ def compare_regions(key: Answer, given: Answer, rules: Rules) -> Mark:
 
 def _end(value: sympy.Expr, region: Region) -> Amount:
     """A set forgets how its ends were typed. One that can be a short decimal is taken to be one."""
-    places = next((n for n in range(20) if value.is_Rational and not 10**n % value.q), None)
+    places = next((n for n in range(40) if value.is_Rational and not 10**n % value.q), None)
     return Amount(value, replace(UNTYPED, places=places), region.unit)
 
 

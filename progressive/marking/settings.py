@@ -7,8 +7,13 @@ from fractions import Fraction
 
 MOST_DIGITS = 100
 FEWEST_PLACES = -15
+# A decimal of this many figures was copied from a calculator or a program, and not rounded by choice.
+UNROUNDED_FIGURES = 8
+# A key keeps this many of an approximation. An exact form that agrees with them all is what it stands for.
+KEY_FIGURES = 12
 
 _TOLERANCE = re.compile(r"(?:±|\+/?-)?\s*(\d{1,100}(?:[.,]\d{0,100})?|[.,]\d{1,100})([eE]-?\d\d?)?\s*(%?)")
+_FIGURES = re.compile(r"([1-9]\d?) ?(?:s\.? ?f\.?|sig\w*\.? fig\w*\.?)", re.IGNORECASE)
 
 
 class Form(StrEnum):
@@ -24,7 +29,8 @@ class MarkingSettings:
     """The defaults ask for the key's exact value, in any form.
 
     A negative `decimal_places` rounds to tens (-1), hundreds (-2) and so on. `tolerance` is in the key's
-    unit ("0.01") or is a share of the key ("2%").
+    unit ("0.01"), is a share of the key ("2%"), or admits each correct rounding to so many figures or more
+    ("3 s.f.").
     """
 
     decimal_places: int | None = None
@@ -39,6 +45,12 @@ class MarkingSettings:
     def rounds(self) -> bool:
         return self.decimal_places is not None or self.significant_figures is not None
 
+    @property
+    def fewest_figures(self) -> int | None:
+        """What a tolerance such as "3 s.f." asks for. A rounding that is set goes before it."""
+        match = _FIGURES.fullmatch(self.tolerance.strip())
+        return int(match[1]) if match and not self.rounds else None
+
 
 DEFAULTS = MarkingSettings()
 
@@ -50,7 +62,7 @@ class Tolerance:
 
 
 def read_tolerance(text: str) -> Tolerance | None:
-    """The tolerance that `text` states, or None if it states none."""
+    """The distance from the key that `text` allows, or None if it states none."""
     match = _TOLERANCE.fullmatch(text.strip())
     if not match:
         return None
@@ -71,8 +83,11 @@ def check_precision(settings: MarkingSettings) -> dict[str, str]:
         problems["significant_figures"] = f"Give from 1 to {MOST_DIGITS} significant figures."
     elif figures is not None and places is not None:
         problems["significant_figures"] = "Set decimal places or significant figures, not both."
-    if settings.tolerance.strip() and read_tolerance(settings.tolerance) is None:
-        problems["tolerance"] = "Write the tolerance as a number or a percentage, such as 0.01 or 2%."
+    tolerance = settings.tolerance.strip()
+    if tolerance and not (read_tolerance(tolerance) or _FIGURES.fullmatch(tolerance)):
+        problems["tolerance"] = (
+            "Write the tolerance as a number or a percentage, such as 0.01 or 2%, or as 3 s.f."
+        )
     if settings.required_form == Form.EXACT and (settings.rounds or settings.tolerance.strip()):
         problems["required_form"] = "An exact answer cannot be rounded too. Clear the rounding and tolerance."
     return problems

@@ -10,7 +10,7 @@ from progressive.marking import Verdict, mark
 from progressive.program.execution import FindingKind
 from progressive.sheet_questions import is_formula
 from progressive.solutions.drafting.units import number_key
-from progressive.solutions.filling import as_written, fill, key_of
+from progressive.solutions.filling import as_written, fill, key_of, marking_of
 from progressive.solutions.numerals import Numeral, decimal_text, number_of, numerals_in, values_in
 from progressive.solutions.script import REFERENCE, Basis, Script
 from progressive.solutions.variants.givens import typed_numbers
@@ -82,13 +82,6 @@ def warnings_in(script: Script, basis: Basis) -> list[Problem]:
     ]
     if basis.table is not None:
         return [*problems, *doubts_in(basis)]
-    if basis.answer and not (
-        basis.answer.exact or basis.key or basis.marking.rounds or basis.marking.tolerance
-    ):
-        message = (
-            "The answer is not exact, so no student could match it. Edit the question to set its rounding."
-        )
-        problems.append(Problem(Place("conclusion"), message, blocks=False))
     if basis.execution and not _wrong_conclusion(script, worked, basis):
         known = values_in(basis.question, decimal_comma=basis.marking.decimal_comma) | {_answer(basis)}
         known |= {abs(n) for step in basis.execution.steps if (n := number_of(step.value)) is not None}
@@ -136,7 +129,7 @@ def _refused_by_key(basis: Basis) -> Iterator[Problem]:
     key, answer = number_key(basis), number_of(basis.answer)
     if not basis.key.strip() or answer is None or (key and key.value == answer):
         return
-    shown, settings = fill(Script(), basis).answer, replace(basis.marking, required_unit="")
+    shown, settings = fill(Script(), basis).answer, replace(marking_of(basis), required_unit="")
     assert shown is not None
     typed = shown.text + "%" * ("%" in basis.key)
     if mark(basis.key, typed, settings, question=basis.question).verdict is not Verdict.CORRECT:

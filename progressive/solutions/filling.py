@@ -3,9 +3,11 @@
 import re
 from dataclasses import replace
 
+from progressive.marking import MarkingSettings
 from progressive.program.execution import Value
 from progressive.sheet_questions import is_formula
 from progressive.solutions.answer_forms import AnswerForm, answer_as_asked, form_of
+from progressive.solutions.approximations import as_key, marking_for
 from progressive.solutions.script import REFERENCE, RESULT, Basis, Script, ScriptStep
 from progressive.solutions.worked import Worked, WorkedStep
 
@@ -48,8 +50,15 @@ def key_of(basis: Basis) -> str:
         return basis.key if is_formula(basis.key) else basis.program or basis.key
     if basis.key.strip() or (answer := answer_as_asked(basis)) is None:
         return basis.key
-    text = as_written(answer, basis).text
+    text = as_written(replace(answer, text=as_key(answer)), basis).text
     return _PROPERTY.sub(r"\1 = ", text[1:-1]).strip() if text.startswith("{") else text
+
+
+def marking_of(basis: Basis) -> MarkingSettings:
+    """The settings that go with `key_of`."""
+    if basis.table is not None:
+        return basis.marking
+    return marking_for(basis.answer, basis.question, basis.key, basis.marking)
 
 
 def as_written(value: Value, basis: Basis) -> Value:

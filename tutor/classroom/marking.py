@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from notebooks_app.models import Question
-from notebooks_app.solutions.selectors import verified_version
+from notebooks_app.solutions.selectors import solution_of, verified_version
 from progressive.calculations import states_answer
 from progressive.marking import Mark, MarkingSettings, Verdict, read_answer
 from progressive.marking.canonical import canonical_value
+from progressive.program.execution import Value
 from progressive.records import from_json
 from progressive.sheet_questions import is_formula, mark_typed, problem_from
+from progressive.solutions.approximations import marking_for
 from progressive.spreadsheets import Table, evaluate_formula, tidy
 from progressive.stated_formulas import states_formula
 from tutor.classroom.models import Work
@@ -61,7 +63,10 @@ class Scheme:
 def scheme_of_question(question: Question) -> Scheme:
     version = verified_version(question)
     key = version.key if version and takes_key_from_solution(question) else question.key
-    return Scheme(question.text, "" if question.by_hand else key, question.marking_in_force, question.table)
+    settings = question.marking_in_force
+    if not question.is_spreadsheet and (approval := version or solution_of(question)):
+        settings = marking_for(_value(approval.answer), question.text, question.key, settings)
+    return Scheme(question.text, "" if question.by_hand else key, settings, question.table)
 
 
 def takes_key_from_solution(question: Question) -> bool:
@@ -74,4 +79,11 @@ def scheme_of(work: Work) -> Scheme:
         return scheme_of_question(question)
     # Its key came from the solution, so it is in doubt for as long as that is.
     key = work.variant["key"] if verified_version(question) else ""
-    return Scheme(work.variant["text"], key, from_json(MarkingSettings, work.variant["marking"]))
+    text, settings = work.variant["text"], from_json(MarkingSettings, work.variant["marking"])
+    if not question.key and (worked := work.variant["worked"]):
+        settings = marking_for(_value(worked["answer"]), text, "", settings)
+    return Scheme(text, key, settings)
+
+
+def _value(stored: object) -> Value | None:
+    return from_json(Value, stored) if stored else None

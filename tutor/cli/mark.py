@@ -21,7 +21,7 @@ def mark(
     ] = "",
     decimal_places: Annotated[int | None, typer.Option(help="Answers are rounded to this many.")] = None,
     significant_figures: Annotated[int | None, typer.Option(help="Answers are rounded to this many.")] = None,
-    tolerance: Annotated[str, typer.Option(help="Such as 0.01 or 2%.")] = "",
+    tolerance: Annotated[str, typer.Option(help="Such as 0.01, 2% or '3 s.f.'")] = "",
     unit: Annotated[str, typer.Option(help="The unit that the answer must have.")] = "",
     form: Annotated[Form | None, typer.Option(help="The form that the answer must have.")] = None,
     accept: Annotated[

@@ -7,6 +7,7 @@ from notebooks_app.drafts import Draft
 from notebooks_app.formats.handout import Entry, Handout, Space
 from notebooks_app.models import Image, Notebook, Question
 from notebooks_app.solutions.selectors import verified_version
+from progressive.solutions.filling import marking_of
 from tutor.pages import markdown
 
 
@@ -34,4 +35,8 @@ def _entry(number: int, question: Question) -> Entry:
     draft, version = Draft.of(question), verified_version(question)
     if version is None:
         return Entry(number, draft)
-    return Entry(number, replace(draft, key=version.key), version.worked, (version.basis, version.script))
+    basis = version.basis
+    marking = replace(draft.marking, tolerance=marking_of(basis).tolerance)
+    return Entry(
+        number, replace(draft, key=version.key, marking=marking), version.worked, (basis, version.script)
+    )

@@ -75,7 +75,7 @@ class QuestionForm(CheckFields, TableFields):
     decimal_places = forms.IntegerField(label=_("Decimal places"), required=False)
     significant_figures = forms.IntegerField(label=_("Significant figures"), required=False)
     tolerance = forms.CharField(
-        label=_("Tolerance"), help_text=_("Such as 0.01 or 2%."), required=False, max_length=50
+        label=_("Tolerance"), help_text=_("Such as 0.01, 2% or 3 s.f."), required=False, max_length=50
     )
     required_unit = forms.CharField(
         label=_("Required unit"), help_text=_("Such as cm or km/h."), required=False, max_length=50

@@ -11,9 +11,9 @@ from lxml import etree
 
 from notebooks_app.drafts import Draft
 from notebooks_app.formats.handout import Entry, Handout, image_name, xml_safe
-from notebooks_app.formats.prose import key_markdown, solution_markdown, with_table
+from notebooks_app.formats.prose import key_markdown, rounded_key, solution_markdown, with_table
 from progressive.marking import Form, MarkingSettings, Verdict, mark, with_asked_rounding
-from progressive.marking.settings import read_tolerance
+from progressive.marking.settings import UNROUNDED_FIGURES, read_tolerance
 
 _AMOUNT = re.compile(
     r"(?:[a-zA-Z] ?= ?)?(?P<sign>[$£€¥₹]?) ?"
@@ -25,6 +25,7 @@ _AMOUNT = re.compile(
 _MOST_DIGITS = 13
 _EXACT = Context(prec=2100, rounding=ROUND_HALF_UP)
 _NUMERIC_FORMS = {None, Form.EXACT}
+_LAST_FIGURE = f"1e-{UNROUNDED_FIGURES - 3}%"
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,12 @@ def _answers(question: etree._Element, draft: Draft, decimal_comma: bool) -> Non
     if draft.rounding_from_text:
         settings = with_asked_rounding(settings, draft.whole_text)
     keys = [draft.key, *settings.other_answers]
+    roundings = _roundings(draft.key, settings)
+    if roundings and all(_number(each, settings) for each in roundings):
+        # One margin around the key would let wrong roundings in, so each right one is an answer.
+        keys, roundings = [*roundings, *settings.other_answers], []
+        settings = replace(settings, tolerance=_LAST_FIGURE)
+    keys += roundings
     found = [_number(key, settings) for key in keys]
     numbers = [number for number in found if number and number.fits_a_double]
     # Moodle's number field refuses 3/4, so a fraction is a number only where a decimal is what is asked for.
@@ -111,6 +118,14 @@ def _answers(question: etree._Element, draft: Draft, decimal_comma: bool) -> Non
     _values(question, usecase="0")
     for text in _spellings(keys, found, draft, settings):
         _text(question, "answer", text.replace("*", r"\*"), fraction="100", format="moodle_auto_format")
+
+
+def _roundings(key: str, settings: MarkingSettings) -> list[str]:
+    """Those that a tolerance such as "3 s.f." admits, up to where `_LAST_FIGURE` covers the rest."""
+    if not (fewest := settings.fewest_figures):
+        return []
+    counts = range(fewest, max(fewest, UNROUNDED_FIGURES) + 1)
+    return list(dict.fromkeys(rounded_key(key, count, settings.decimal_comma) for count in counts))
 
 
 def _numerical(question: etree._Element, numbers: list[_Number], required_unit: str) -> None:

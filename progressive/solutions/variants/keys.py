@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from progressive.marking import Verdict, mark, mark_result
 from progressive.solutions.drafting.units import number_key
-from progressive.solutions.filling import key_of
+from progressive.solutions.filling import key_of, marking_of
 from progressive.solutions.numerals import decimal_text, number_of, places_of
 from progressive.solutions.script import Basis
 from progressive.solutions.variants.records import CannotVary
@@ -15,7 +15,7 @@ def check_key(basis: Basis) -> None:
     """Raises `CannotVary` unless the way from the program's result to the key is plain."""
     assert basis.execution is not None
     assert basis.execution.answer is not None
-    marking, result = basis.marking, basis.execution.answer
+    marking, result = marking_of(basis), basis.execution.answer
     if marking.other_answers:
         raise CannotVary("The question accepts other answers, which would not change with its numbers.")
     if not (result.exact or marking.rounds or marking.tolerance):

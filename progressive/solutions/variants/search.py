@@ -11,7 +11,7 @@ from progressive.program.execution import ErrorKind
 from progressive.sandbox import shared_sandbox
 from progressive.solutions.answer_forms import AnswerForm, form_of
 from progressive.solutions.drafting.hints import gives_away
-from progressive.solutions.filling import fill
+from progressive.solutions.filling import fill, marking_of
 from progressive.solutions.numerals import number_of
 from progressive.solutions.script import Basis
 from progressive.solutions.variants.copies import rewritten
@@ -95,6 +95,8 @@ def _variant(plan: Plan, draw: Draw) -> Variant | None:
     basis = Basis(text, "", original.marking, program, execution, answer)
     if not _is_new_answer(original, basis):
         return None
+    # An exact key of the teacher's, such as 49π, asks for exact answers to new numbers too.
+    basis = replace(basis, marking=marking_of(original if original.key.strip() else basis))
     if not (key := new_key(original, basis)):
         return None
     keyed = replace(basis, key=key if original.key.strip() else "")
@@ -111,7 +113,7 @@ def _variant(plan: Plan, draw: Draw) -> Variant | None:
         for numeral in numerals
         if draw.get(numeral.value, numeral.value) != numeral.value
     )
-    return Variant(text, key, original.marking, worked, givens)
+    return Variant(text, key, basis.marking, worked, givens)
 
 
 def _is_new_answer(original: Basis, variant: Basis) -> bool:

@@ -22,7 +22,7 @@ from progressive.solutions.variants.givens import constants_for
 from tutor.accounts.models import User
 from tutor.finetuning.actions.failures import queue_failure
 from tutor.workspace.actions import runs
-from tutor.workspace.keys import key_of_round
+from tutor.workspace.keys import key_of_round, marking_with
 from tutor.workspace.models import Round, Run
 
 
@@ -112,7 +112,7 @@ def correct_key(user: User, round: Round) -> None:
         raise Refusal(_("This answer cannot be a key. %s") % problem)
     draft = Draft.of(question)
     # The other accepted answers were other ways to write the wrong key.
-    marking = replace(draft.marking, other_answers=())
+    marking = replace(draft.marking, other_answers=(), tolerance=marking_with(answer, question).tolerance)
     edit_question(question, replace(draft, key=key, marking=marking), question.notebook)
     for run in question.runs.filter(status__in=loop.EFFECTS):
         runs.stop_run(run)
