@@ -6,13 +6,13 @@ from functools import partial
 
 from progressive import loop, solver
 from progressive.backends.base import Listener, ModelUnavailable
+from progressive.masking import Disguise
 from progressive.records import from_json
 from tutor.classroom import topics
 from tutor.classroom.actions.study import messages, own_questions
 from tutor.classroom.models import Message, OwnQuestion
-from tutor.classroom.selectors.study.access import names_around
+from tutor.classroom.selectors.study.access import roster_around
 from tutor.classroom.study.leaks import gives_closed_answer
-from tutor.classroom.study.names import Disguise
 from tutor.classroom.study.own_answers import as_text, worked_from
 from tutor.classroom.study.tutoring import reply_to
 from tutor.jobs.registry import TASKS, Commit
@@ -51,8 +51,8 @@ class SolveOwnQuestion:
         own = OwnQuestion.objects.filter(pk=subject_id, status=OwnQuestion.Status.SOLVING).first()
         if own is None:
             return lambda: False
-        disguise = Disguise(names_around(own.student))
         problem = solver.Problem.from_text(own.text)
+        disguise = Disguise(roster_around(own.student), [problem.text])
         problem = solver.Problem(disguise.hide(problem.text), marking=problem.marking)
         state = from_json(loop.State, own.state)
         if state.effect is None:

@@ -55,8 +55,9 @@ def _failure_rows(split: Split, user: User | None) -> Iterator[Row]:
         entry, run = entries.get(failure.pk), failure.round.run
         identity = identity_of.get(run.question_id)
         if entry and identity and split.holds(identity):
-            clean = redactor.for_runs(run.problem.text, (each.state for each in run.question.runs.all()))
             row = _row(failure, entry, split_of(identity), conversation)
+            states = (each.state for each in run.question.runs.all())
+            clean = redactor.for_texts(_texts_in(row), run.problem.text, states)
             yield {name: _cleaned(value, clean) for name, value in row.items()}
 
 
@@ -106,6 +107,14 @@ def _row(failure: Failure, entry: selectors.Entry, split: Split, conversation: C
             "approved": target.approved,
         },
     }
+
+
+def _texts_in(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _texts_in(each)
 
 
 def _cleaned(value: object, clean: Callable[[str], str]) -> object:

@@ -1,7 +1,7 @@
 """The examples of each run that has a corrected failure."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -11,6 +11,7 @@ from notebooks_app.models import Question
 from progressive.backends.base import Message
 from progressive.examples import Solved
 from progressive.feedback import opening
+from progressive.loop import State
 from progressive.training.building import examples_of
 from progressive.training.examples import Example
 from progressive.training.split import Split
@@ -51,9 +52,9 @@ def lessons(split: Split, user: User | None = None) -> Iterator[Lesson]:
         built = examples_of(
             run.state, problem, entry.targets, identity, key_stands=key_stands, dismissed=dismissed
         )
-        clean = redactor.for_runs(problem.text, (each.state for each in run.question.runs.all()))
+        states = [each.state for each in run.question.runs.all()]
         fixed = len(opening(problem)) - 1
-        examples = [_cleaned(example, fixed, redactor.clean, clean) for example in built]
+        examples = [_cleaned(example, fixed, redactor, problem.text, states) for example in built]
         target = entry.targets[0]
         yield Lesson(examples, target, max(entry.created, target.since))
 
@@ -109,10 +110,12 @@ def _runs(corrected: list[Entry]) -> Iterator[tuple[Run, Entry]]:
                     yield run, entry
 
 
-def _cleaned(
-    example: Example, fixed: int, plain: Callable[[str], str], clean: Callable[[str], str]
-) -> Example:
+def _cleaned(example: Example, fixed: int, redactor: Redactor, question: str, states: list[State]) -> Example:
     """The first `fixed` messages are about other questions, so names in remarks on this one leave them be."""
+    said = [message.content for message in example.prompt]
+    plain = redactor.for_texts(said[:fixed])
+    own = [*said[fixed:], example.opening, example.reply, example.rejected]
+    clean = redactor.for_texts(own, question, states)
     prompt = tuple(
         Message(message.role, (plain if index < fixed else clean)(message.content))
         for index, message in enumerate(example.prompt)

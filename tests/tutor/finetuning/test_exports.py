@@ -133,6 +133,20 @@ def test_name_in_a_borrowed_correction_is_not_exported(solve, ask, press, teache
     assert "Zofia" not in json.dumps([exported(format) for format in FORMATS])
 
 
+def test_names_and_ids_in_a_remark_leave_the_program_as_it_was(solve, ask, press, teacher, exported):
+    classroom = add_class(teacher, "Set B")
+    enrol(classroom, "Max Tan")
+    classroom.memberships.update(school_id="42000")
+    program = "const max = Math.max(6, 42000 / 42000);\nconst tan = 7;\nconst answer = max * tan;"
+    run = solve(WRONG, program, question=ask(key=""))
+    press(f"/rounds/{run.rounds.last().pk}/reject/", reason="max said so, and Mr Tan. Use 42000 / 42000.")
+    press(f"/rounds/{run.rounds.last().pk}/approve/")
+    assert {example.reply for example in datasets.examples(Split.ALL)} == {reply(program)}
+    row = exported()[0]
+    assert row["target"]["program"] == program
+    assert row["judgment"]["reason"] == "robin said so, and Mr Morgan. Use 42000 / 42000."
+
+
 def test_colleague_exports_nothing_of_the_owners(solve, ask, colleagues_client):
     solve(BROKEN, RIGHT, question=ask())
     assert {colleagues_client.get("/failures/download/", {"format": each}).text for each in FORMATS} == {""}

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from progressive.calculations import false_calculations
 from progressive.loop import State, Status
+from progressive.masking import Disguise
 from progressive.program.execution import Value
 from progressive.program.wording import spelt_out
 from progressive.solutions.worked import Worked, WorkedStep
-from tutor.classroom.study.names import Disguise
 
 
 def worked_from(state: State, disguise: Disguise) -> Worked | None:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from django.utils.translation import gettext as _
 
 from progressive.backends.base import Backend, Listener
+from progressive.masking import Disguise
 from progressive.tutoring import Attempt, Fault, Lesson, Turn, tutor_reply
 from tutor.classroom.marking import scheme_of
 from tutor.classroom.models import Message, Work
 from tutor.classroom.selectors.study import access, solutions
 from tutor.classroom.study.leaks import gives_closed_answer
-from tutor.classroom.study.names import Disguise
 
 _REMEMBERED = 6
 
@@ -55,7 +55,13 @@ def lesson_of(work: Work) -> Lesson:
 def reply_to(message: Message, backend: Backend, listener: Listener) -> Outcome:
     work = access.work_as_stored(message.work_id)
     lesson = lesson_of(work)
-    disguise = Disguise(access.names_around(work.student), lesson.question)
+    typed = [
+        *lesson.written(message.text),
+        *(turn.replied for turn in lesson.turns),
+        lesson.level,
+        message.formula,
+    ]
+    disguise = Disguise(access.roster_around(work.student), typed, _set_by_teacher(lesson))
     hide = disguise.hide
     step = message.step if lesson.worked and (message.step or 0) <= lesson.steps_opened else None
     sent = replace(
@@ -78,6 +84,11 @@ def reply_to(message: Message, backend: Backend, listener: Listener) -> Outcome:
         text = ""
     gave_answer = bool(text and lesson.solution_open) and scheme_of(work).is_stated_in(text, (message.text,))
     return Outcome(lesson, text, gave_answer, held_back)
+
+
+def _set_by_teacher(lesson: Lesson) -> str:
+    cells = [cell for row in lesson.table.rows for cell in row] if lesson.table else []
+    return "\n".join([lesson.question, *cells, *(step.words for step in lesson.steps), *lesson.hints])
 
 
 def _other_leak(work: Work, lesson: Lesson, message: Message, reply: str) -> str:

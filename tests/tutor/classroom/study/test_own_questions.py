@@ -48,6 +48,15 @@ def test_it_goes_through_the_loop_and_is_shown_without_names_sent_or_program(ask
     assert "sweets" not in tom.client.get(path).text
 
 
+def test_number_that_is_a_classmates_id_reaches_the_model(lesson, ask, model):
+    lesson.enrol("Will Tan", "x2")
+    lesson.classroom.memberships.update(school_id="12000")
+    model.script(fence("const answer = 12000 * 2;"))
+    ask("A car costs 12000 pounds. What will it cost x2? Will is stuck too, text 07911 123456")
+    asked = "A car costs 12000 pounds. What will it cost x2? Robin is stuck too, text [phone number]"
+    assert asked in model.requests[0]["messages"][-1]["content"]
+
+
 def test_its_failures_stay_out_of_the_queue_and_training_data(ask, model, client):
     model.default = fence("const answer = twelve;")
     assert "could not work this one out" in ask(SWEETS)

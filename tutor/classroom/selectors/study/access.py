@@ -1,5 +1,6 @@
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
+from progressive.masking import Person, Roster
 from tutor.accounts.models import User
 from tutor.classroom.models import AssignedQuestion, Membership, Message, OwnQuestion, Work
 from tutor.classroom.selectors.enrolment import classes_of, items_of
@@ -30,10 +31,10 @@ def own_questions(student: User) -> QuerySet[OwnQuestion]:
     return OwnQuestion.objects.filter(student=student, classroom__in=allowing).order_by("-pk")
 
 
-def names_around(student: User) -> list[str]:
-    """The names, usernames and school ids of all who are or were in a class with the student."""
+def roster_around(student: User) -> Roster:
+    """All who are or were in a class with the student, and their teachers."""
     classes = Membership.objects.filter(student=student).values("classroom")
     places = Membership.objects.filter(classroom__in=classes)
-    people = User.objects.filter(Q(pk__in=places.values("student")) | Q(classes__in=classes))
-    names = [name for person in people.values_list("name", "username") for name in person]
-    return [*names, *places.values_list("school_id", flat=True)]
+    students = places.values_list("student__name", "student__username", "school_id")
+    teachers = User.objects.filter(classes__in=classes).values_list("name", "username")
+    return Roster(Person(name, tuple(handles)) for name, *handles in (*students, *teachers))
