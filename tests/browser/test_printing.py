@@ -39,5 +39,5 @@ def test_a_teacher_chooses_questions_prints_them_and_downloads_them(page, instal
     page.get_by_label("Only those with a verified solution").check()
     expect(page.get_by_text("Each has a verified solution.")).to_be_visible()
     with page.expect_download() as download:
-        button(page, "Download Word").click()
+        button(page, "Download Word worksheet").click()
     assert download.value.suggested_filename == "Year 9 mixed revision.docx"

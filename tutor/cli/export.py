@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from tutor.accounts.models import User
 
 _FORMATS = (
-    "docx, moodle, xlsx, csv, workbook, jupyter or archive; or worksheet, key or solutions, as HTML to print"
+    "docx, docx-key, docx-solutions, moodle, xlsx, csv, workbook, jupyter or archive; or worksheet, key or "
+    "solutions, as HTML to print"
 )
 _MOST_LISTED = 20
 
@@ -43,6 +44,12 @@ def export(
     numbers_set: Annotated[
         int, typer.Option("--set", min=1, help="The same set gives the same numbers.")
     ] = 1,
+    private: Annotated[
+        bool,
+        typer.Option(
+            "--private", help="Add the owner's notes and chat, and deleted questions, to an archive."
+        ),
+    ] = False,
     json: Json = False,
 ) -> None:
     """Write a notebook as a worksheet, a Word, Moodle, spreadsheet or Jupyter file, or an archive."""
@@ -51,14 +58,16 @@ def export(
     from notebooks_app.formats.handout import Space
     from notebooks_app.refusal import Refusal
     from tutor.exporting.choice import Choice, choose, summary_of
-    from tutor.exporting.files import SUFFIXES, Order, write_file
+    from tutor.exporting.files import ARCHIVE, SUFFIXES, Order, write_file
     from tutor.pages.downloads import file_name
 
     found = _notebook(notebook.strip())
     format = _format(format.lower(), out, SUFFIXES)
     if space not in set(Space):
         raise typer.BadParameter("--space is none, small, medium or large.")
-    order = Order(found, Choice(questions, tag, verified), title, Space(space), copies, numbers_set)
+    if private and format != ARCHIVE:
+        raise typer.BadParameter("--private is for an archive. No other file holds notes.")
+    order = Order(found, Choice(questions, tag, verified), title, Space(space), copies, numbers_set, private)
     try:
         summary = summary_of(choose(found, order.choice))
         with progress_bars() as bars:
@@ -75,6 +84,10 @@ def export(
     print(f"Wrote {path}. Questions and parts: {summary.parts}. Not verified: {summary.unverified}.")
     if file.leaves_out:
         note(file.leaves_out)
+    if format == "docx":
+        note("Write them with --format docx-key and --format docx-solutions.")
+    elif format == ARCHIVE and not private:
+        note("Leaves out private notes and chat, and deleted questions. To keep them, add --private.")
 
 
 def _notebook(wanted: str) -> "Notebook":
@@ -100,7 +113,7 @@ def _notebook(wanted: str) -> "Notebook":
 
 
 def _author(notebook: "Notebook") -> "User | None":
-    """Whose private notes an archive holds."""
+    """Whose notes a private archive holds."""
     from tutor.accounts.models import User
 
     return notebook.owner or User.objects.filter(is_administrator=True).order_by("pk").first()

@@ -25,12 +25,15 @@ SUFFIXES = {
 
 @dataclass(frozen=True)
 class Order:
+    """`private` asks for an archive with the user's notes and chat, and with deleted questions."""
+
     notebook: Notebook
     choice: Choice = field(default_factory=Choice)
     title: str = ""
     space: Space = Space.MEDIUM
     copies: int = 1
     numbers_set: int = 1
+    private: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,17 +46,19 @@ class File:
 
 
 def write_file(user: User | None, order: Order, name: str) -> File:
-    """`name` is one of `SUFFIXES`. An archive holds the notes of `user`."""
+    """`name` is one of `SUFFIXES`."""
     title, suffix = order.title or order.notebook.name, SUFFIXES[name]
     if order.copies > 1 and name not in Sheet.values:
         raise Refusal(_("Only a worksheet, a key or solutions can be written as several copies."))
     if name == ARCHIVE:
-        return File(
-            archive.write_archive(user, order.notebook, order.choice), title, suffix, "application/zip"
-        )
+        data = archive.write_archive(user, order.notebook, order.choice, private=order.private)
+        if order.private:
+            return File(data, f"{title} - {_('Private')}", suffix, "application/zip")
+        return File(data, title, suffix, "application/zip")
     numbered = list(questions_of(choose(order.notebook, order.choice)))
     handout = handout_of(order.notebook, numbered, title, order.space)
     if format := FORMATS.get(name):
+        title = f"{title} - {format.subtitle}" if format.subtitle else title
         return File(format.write(handout), title, suffix, format.content_type, str(format.leaves_out))
     questions = [question for _number, question in numbered]
     copies = printing(handout, questions, count=order.copies, numbers_set=order.numbers_set).copies

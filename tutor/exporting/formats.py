@@ -12,29 +12,53 @@ from notebooks_app.formats.moodle.write import write_moodle
 from notebooks_app.formats.sheets.workbook import write_workbook
 from notebooks_app.formats.sheets.write import write_csv, write_xlsx
 from notebooks_app.formats.tables import CSV_TYPE, XLSX_TYPE
-from notebooks_app.formats.word.write import write_docx
+from notebooks_app.formats.word.write import write_key, write_solutions, write_worksheet
 
 
 @dataclass(frozen=True)
 class Format:
+    """A `subtitle` follows the title in the file's name."""
+
     label: str | Promise
     suffix: str
     content_type: str
     write: Callable[[Handout], bytes]
     holds: str | Promise
     leaves_out: str | Promise
+    subtitle: str | Promise = ""
+    has_answers: bool = True
 
 
+_WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _TABLE = _("A row for each question or part, with its key, marking settings, solution and hints.")
 
 FORMATS = {
     "docx": Format(
-        _("Word"),
+        _("Word worksheet"),
         ".docx",
-        "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
-        write_docx,
-        _("The worksheet, with equations that you can edit. The answer key and the solutions follow it."),
-        _("Leaves out hints, tags and marking settings."),
+        _WORD,
+        write_worksheet,
+        _("The questions alone, to give to students, with equations that you can edit."),
+        _("Leaves out the answers: the key and the solutions are files of their own."),
+        has_answers=False,
+    ),
+    "docx-key": Format(
+        _("Word answer key"),
+        ".docx",
+        _WORD,
+        write_key,
+        _("The answers, numbered as on the worksheet."),
+        _("Leaves out marking settings."),
+        _("Answer key"),
+    ),
+    "docx-solutions": Format(
+        _("Word solutions"),
+        ".docx",
+        _WORD,
+        write_solutions,
+        _("Each question with its worked solution."),
+        _("Leaves out hints."),
+        _("Solutions"),
     ),
     "moodle": Format(
         _("Moodle XML"),

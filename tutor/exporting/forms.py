@@ -65,6 +65,12 @@ class ChoiceForm(forms.Form):
         return self.cleaned_data
 
 
+class ExportForm(ChoiceForm):
+    private = forms.BooleanField(
+        label=_("Add my private notes and chat, and deleted questions"), required=False
+    )
+
+
 class PrintForm(ChoiceForm):
     classroom = forms.ModelChoiceField(
         Classroom.objects.none(),

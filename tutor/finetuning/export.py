@@ -16,6 +16,7 @@ from tutor.finetuning.models import Failure
 from tutor.finetuning.redaction import Redactor
 from tutor.finetuning.selectors import failures as selectors
 from tutor.workspace.models import Round
+from tutor.workspace.quoted_examples import QuotedExamples
 
 FAILURES = "failures"
 FORMATS = (FAILURES, *(shape.value for shape in Shape))
@@ -37,6 +38,7 @@ def _failure_rows(split: Split, user: User | None) -> Iterator[Row]:
     entries = {entry.id: entry for entry in selectors.entries(user)}
     identity_of = identities(selectors.failed_questions(user))
     redactor, approved = Redactor(), ApprovedExamples(user)
+    quoted = QuotedExamples(selectors.questions(user))
 
     def conversation(round: Round) -> list[object]:
         prompt = round.record.prompt
@@ -44,6 +46,8 @@ def _failure_rows(split: Split, user: User | None) -> Iterator[Row]:
             # As it was sent, it may hold the solution of a held-out question.
             problem = replace(round.run.problem, examples=approved.still_fit(round.run))
             prompt = prompts_of(round.run.state, problem)[round.number]
+        elif prompt:
+            prompt = quoted.state_of(round.run).rounds[round.number - 1].prompt
         return [*map(to_json, (*prompt, Message("assistant", round.record.reply.text)))] if prompt else []
 
     stored = selectors.failures(user).select_related("round__run__version")

@@ -16,6 +16,7 @@ from tutor.finetuning.selectors.failures import Entry, Standing, entries
 from tutor.finetuning.targets import Target
 from tutor.pages.forms import number_in
 from tutor.workspace.models import Round
+from tutor.workspace.quoted_examples import QuotedExamples
 from tutor.workspace.statuses import FAULTS
 
 
@@ -129,13 +130,14 @@ def as_round(user: User, target: Target) -> loop.Round:
     return loop.Round(1, (), Reply(""), solution.program, solution.basis.execution, solution.basis.answer)
 
 
-def conversation_of(round: Round) -> tuple[tuple[Message, ...], tuple[Message, ...]]:
+def conversation_of(user: User, round: Round) -> tuple[tuple[Message, ...], tuple[Message, ...]]:
     """The instructions and examples before the question, and all that followed, through the later rounds."""
-    prompt, rounds = round.record.prompt, [each for each in round.run.state.rounds if each.prompt]
+    state = QuotedExamples(notebooks.questions(user)).state_of(round.run)
+    last = state.rounds[round.number - 1]
+    prompt, rounds = last.prompt, [each for each in state.rounds if each.prompt]
     if not prompt:
         return (), ()
     first = next(each for each in rounds if prompt[: len(each.prompt)] == each.prompt)
-    last = round.record
     for later in rounds[round.number :]:
         if len(later.prompt) > len(last.prompt) and later.prompt[: len(last.prompt)] == last.prompt:
             last = later

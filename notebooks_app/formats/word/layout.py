@@ -105,7 +105,6 @@ def _set_styles(document: Document, space: Space) -> None:
         heading.font.bold, heading.font.color.rgb = True, RGBColor(0, 0, 0)
     for border in list(document.styles["Title"].element.iter(qn("w:pBdr"))):
         border.getparent().remove(border)
-    document.styles["Heading 1"].paragraph_format.page_break_before = True
     _style(document, "Footer", size=9).font.color.rgb = _GREY
 
     stops = _style(document, "Name Line", before=10, after=16).paragraph_format.tab_stops

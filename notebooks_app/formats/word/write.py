@@ -1,7 +1,7 @@
-"""Questions as a Word document: the worksheet, then the answer key, then the worked solutions."""
+"""Questions as Word documents. The worksheet goes to students, so the answers have files of their own."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import cache
 
 from django.utils.translation import gettext as _
@@ -26,21 +26,28 @@ _TALLEST_IMAGE_CM = 7.0
 _CM_PER_PIXEL = 2.54 / 96
 
 
-def write_docx(handout: Handout) -> bytes:
+def write_worksheet(handout: Handout) -> bytes:
     writer = _Writer(handout)
     writer.worksheet()
-    if any(entry.draft.key or entry.solution for entry in handout.entries):
-        writer.appendix(_("Answer key"), lambda entry: _key(entry, handout))
-    if any(entry.solution for entry in handout.entries):
-        writer.appendix(_("Worked solutions"), _solution)
-    file = io.BytesIO()
-    writer.document.save(file)
-    return file.getvalue()
+    return writer.file()
+
+
+def write_key(handout: Handout) -> bytes:
+    writer = _Writer(handout)
+    writer.key()
+    return writer.file()
+
+
+def write_solutions(handout: Handout) -> bytes:
+    writer = _Writer(handout)
+    writer.solutions()
+    return writer.file()
 
 
 def _key(entry: Entry, handout: Handout) -> str:
     key = key_markdown(entry.draft, handout.decimal_comma)
-    return key or (f"*{by_hand_label()}*" if entry.solution and not entry.solution.computed else "")
+    by_hand = entry.solution and not entry.solution.computed
+    return key or f"*{by_hand_label() if by_hand else _('No key yet.')}*"
 
 
 def _solution(entry: Entry) -> str:
@@ -63,26 +70,46 @@ class _Writer:
     def worksheet(self) -> None:
         self._paragraph("Title").add_run(xml_safe(self.handout.title))
         self._paragraph("Name Line").add_run(f"{_('Name')}: \t  {_('Date')}: \t")
+        for _level, entry in self._questions():
+            self._working_space(entry)
+
+    def key(self) -> None:
+        self._headings(_("Answer key"))
+        numbering = Numbering(self.document)
+        for exercise in self.handout.exercises:
+            own = "" if exercise.has_parts else _key(exercise.entries[0], self.handout)
+            numbering.question(self._item(0, own))
+            labels = [xml_safe(entry.draft.part) for entry in exercise.entries]
+            for index, (entry, _figures) in enumerate(exercise.parts):
+                numbering.part(self._item(1, _key(entry, self.handout)), labels, index)
+                self._keep_on_one_page()
+            self._keep_on_one_page()
+
+    def solutions(self) -> None:
+        self._headings(_("Worked solutions"))
+        for level, entry in self._questions():
+            self._blocks(self._rendered(_solution(entry)), level, None)
+            self._keep_on_one_page()
+
+    def file(self) -> bytes:
+        self.document.save(file := io.BytesIO())
+        return file.getvalue()
+
+    def _headings(self, heading: str) -> None:
+        self._paragraph("Title").add_run(xml_safe(self.handout.title))
+        self._paragraph("Heading 1").add_run(heading)
+
+    def _questions(self) -> Iterator[tuple[int, Entry]]:
+        """Write each question or part, and give it with its level, for what goes under it."""
         numbering = Numbering(self.document)
         for exercise in self.handout.exercises:
             numbering.question(self._item(0, exercise.opening, exercise.figures))
             if not exercise.has_parts:
-                self._working_space(exercise.entries[0])
+                yield 0, exercise.entries[0]
             labels = [xml_safe(entry.draft.part) for entry in exercise.entries]
             for index, (entry, figures) in enumerate(exercise.parts):
                 numbering.part(self._item(1, exercise.text_of(entry), figures), labels, index)
-                self._working_space(entry)
-
-    def appendix(self, heading: str, text_of: Callable[[Entry], str]) -> None:
-        self._paragraph("Heading 1").add_run(heading)
-        numbering = Numbering(self.document)
-        for exercise in self.handout.exercises:
-            numbering.question(self._item(0, "" if exercise.has_parts else text_of(exercise.entries[0])))
-            labels = [xml_safe(entry.draft.part) for entry in exercise.entries]
-            for index, (entry, _figures) in enumerate(exercise.parts):
-                numbering.part(self._item(1, text_of(entry)), labels, index)
-                self._keep_on_one_page()
-            self._keep_on_one_page()
+                yield 1, entry
 
     def _working_space(self, entry: Entry) -> None:
         if self.handout.space is not Space.NONE:
@@ -105,13 +132,15 @@ class _Writer:
     def _item(self, level: int, markdown: str, figures: tuple[Figure, ...] = ()) -> Paragraph:
         """Write a question or a part, and give its first paragraph, which takes the number."""
         lead = self._paragraph(_LEADS[level])
-        body = html.fragment_fromstring(f"<div>{xml_safe(self.handout.render(xml_safe(markdown)))}</div>")
-        self._blocks(body, level, lead)
+        self._blocks(self._rendered(markdown), level, lead)
         if figures:
             paragraph = self._paragraph(_BODIES[level])
             for figure in figures:
                 _picture(paragraph, self.handout.images[figure.digest], figure.description)
         return lead
+
+    def _rendered(self, markdown: str) -> html.HtmlElement:
+        return html.fragment_fromstring(f"<div>{xml_safe(self.handout.render(xml_safe(markdown)))}</div>")
 
     def _blocks(self, parent: html.HtmlElement, level: int, lead: Paragraph | None, depth: int = 0) -> None:
         """`lead` is an empty paragraph for the first words."""

@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import docx
 import pytest
 import typer
 from typer.testing import CliRunner
@@ -26,12 +27,33 @@ def run(teacher, tmp_path, monkeypatch):
     return run
 
 
-def test_the_default_is_a_new_archive_with_the_owners_notes(run, teacher, question):
+def test_the_default_is_a_new_archive_with_no_notes_unless_they_are_asked_for(run, teacher, question):
     save_note(teacher, question, base="", text="Mine")
     said = json.loads(run("--json"))
     assert said == {"file": "Arithmetic.progtutor.zip", "format": "archive", "questions": 1, "unverified": 1}
-    assert unpack(Path(said["file"]).read_bytes()).questions[0].notes[0].text == "Mine"
+    assert unpack(Path(said["file"]).read_bytes()).questions[0].notes == ()
     assert "exists already" in run()
+    run("--private")
+    assert (
+        unpack(Path("Arithmetic - Private.progtutor.zip").read_bytes()).questions[0].notes[0].text == "Mine"
+    )
+    assert "--private is for an archive" in run("--private", "--format", "csv")
+
+
+def test_a_word_worksheet_its_key_and_its_solutions_are_three_files(run, teacher):
+    sample_notebook(teacher)
+    run("--out", "worksheet.docx", "--title", "Quiz")
+    for format in ("docx-key", "docx-solutions"):
+        run("--format", format, "--title", "Quiz")
+    with_the_answer = {
+        path.name: any("$70" in each.text for each in docx.Document(path.name).paragraphs)
+        for path in Path().iterdir()
+    }
+    assert with_the_answer == {
+        "worksheet.docx": False,
+        "Quiz - Answer key.docx": True,
+        "Quiz - Solutions.docx": True,
+    }
 
 
 def test_the_files_name_chooses_the_format_and_a_worksheet_stands_alone(run, teacher):

@@ -148,7 +148,7 @@ def with_first_question(data, change):
 
 
 def test_an_archive_imports_back_with_nothing_lost(lived_in, teacher, export):
-    data = export(lived_in, "archive")
+    data = export(lived_in, "archive", private="on")
     assert b"Not for the owner" not in zipfile.ZipFile(io.BytesIO(data)).read("questions.jsonl")
     delete(lived_in)
     restored = restore_archive(teacher, data)

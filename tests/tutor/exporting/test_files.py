@@ -2,6 +2,7 @@ import base64
 import csv
 import io
 import json
+import zipfile
 
 import docx
 import nbformat
@@ -88,20 +89,47 @@ def test_odd_text_breaks_no_format(teacher, export):
         assert export(notebook, name)
 
 
-def test_word_gets_equations_numbering_images_and_the_key_at_the_end(sample, export):
+def test_word_gets_equations_numbering_and_images(sample, export):
     document = docx.Document(io.BytesIO(export(sample, "docx")))
     body = document.element.body
     assert body.xpath("(//m:f)[1]//m:t/text()") == ["1", "2"]
     assert body.xpath("//m:oMathPara//m:rad/m:deg//m:t/text()") == ["3"]
     assert body.xpath("//m:oMathPara//m:sSup/m:e/m:d//m:t/text()") == ["x", "+", "1"]
     assert body.xpath("//wp:docPr/@descr") == ["A right-angled triangle"]
-    assert body.xpath("//w:numPr/w:ilvl/@w:val") == list("00001110000") * 3
+    assert body.xpath("//w:numPr/w:ilvl/@w:val") == list("00001110000")
     texts = [paragraph.text for paragraph in document.paragraphs]
     assert texts.count(STEM) == 1
     assert texts[2] == "A pen costs $5 and a bag costs $10. What do 12 pens and a bag cost?"
-    key = texts.index("Answer key")
-    assert texts[key + 1 : key + 3] == ["$70", PRODUCT]
-    assert not any("70" in text for text in texts[:key])
+
+
+def test_the_word_key_and_solutions_are_numbered_as_the_worksheet(sample, export):
+    key, solutions = (docx.Document(io.BytesIO(export(sample, f"docx-{n}"))) for n in ("key", "solutions"))
+    for document in (key, solutions):
+        assert document.element.body.xpath("//w:numPr/w:ilvl/@w:val") == list("00001110000")
+    assert [each.text for each in key.paragraphs[:4]] == [sample.name, "Answer key", "$70", PRODUCT]
+    texts = [each.text for each in solutions.paragraphs]
+    assert texts[2].startswith("A pen costs $5")
+    assert "Price of a pen" in texts[3]
+
+
+@pytest.mark.parametrize("format", ["docx", "worksheet"])
+def test_a_file_for_students_is_the_same_whatever_the_answers(notebook, teacher, export, format):
+    def contents():
+        data = export(notebook, format)
+        if format == "worksheet":
+            return data
+        with zipfile.ZipFile(io.BytesIO(data)) as package:
+            # Word's lists are told apart by random numbers.
+            return {name: package.read(name) for name in package.namelist() if "numbering" not in name}
+
+    question = add_question(notebook, Draft("What is 6 times 7?"))
+    unanswered = contents()
+    edit_question(
+        question, Draft(question.text, "42", MarkingSettings(other_answers=("forty-two",))), notebook
+    )
+    question.refresh_from_db()
+    published(teacher, question, "const answer = 6 * 7;")
+    assert contents() == unanswered
 
 
 def moodle_questions(data):

@@ -16,16 +16,18 @@ FORMULAS = r"""
 @pytest.mark.slow
 def test_libreoffice_numbers_the_questions_and_sets_every_equation(sample, export, require_program, tmp_path):
     add_question(sample, Draft("\n\n".join(rf"{n}: \({formula}\)" for n, formula in enumerate(FORMULAS))))
-    (tmp_path / "sheet.docx").write_bytes(export(sample, "docx"))
+    names = ("docx", "docx-key", "docx-solutions")
+    for name in names:
+        (tmp_path / f"{name}.docx").write_bytes(export(sample, name))
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     for command in (
-        [require_program("soffice"), profile, "--headless", "--convert-to", "pdf", "sheet.docx"],
-        [require_program("pdftotext"), "-layout", "sheet.pdf"],
+        [require_program("soffice"), profile, "--headless", "--convert-to", "pdf", *tmp_path.glob("*.docx")],
+        *([require_program("pdftotext"), "-layout", f"{name}.pdf"] for name in names),
     ):
         subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    text = (tmp_path / "sheet.txt").read_text(encoding="utf-8")
+    text = "".join((tmp_path / f"{name}.txt").read_text(encoding="utf-8") for name in names)
     pages = [" ".join(page.split()) for page in text.split("\f")]
-    assert any(page.startswith("Answer key 1. $70 2. 12193263100103033184") for page in pages)
+    assert any(page.startswith(f"{sample} Answer key 1. $70 2. 12193263100103033184") for page in pages)
     assert any("4. The triangle" in page and "(a) Find its area." in page for page in pages)
     # This is what LibreOffice shows in an equation that it cannot read.
     assert [line for line in text.splitlines() if "¿" in line] == []

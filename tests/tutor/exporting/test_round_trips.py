@@ -53,12 +53,13 @@ def test_a_table_keeps_all_but_images(there_and_back, format):
 
 
 @pytest.mark.parametrize("format", ["moodle", "docx"])
-def test_a_document_keeps_words_maths_parts_images_and_keys(there_and_back, format):
+def test_a_document_keeps_words_maths_parts_and_images(there_and_back, format):
     sent, back, reading = there_and_back(format)
     for before, after in zip(sent, back, strict=True):
         assert (shown(after.text), shown(after.stem)) == (shown(before.text), shown(before.stem))
-        assert (after.part, after.figures, bool(after.key)) == (before.part, before.figures, bool(before.key))
-        if before.key:
+        assert (after.part, after.figures) == (before.part, before.figures)
+        assert bool(after.key) == (format == "moodle" and bool(before.key))
+        if after.key:
             rounding = MarkingSettings(decimal_places=2 if "2 decimal" in before.text else None)
             right = "0.67" if rounding.rounds else before.key
             assert mark(after.key, right, rounding).verdict is Verdict.CORRECT, after.key

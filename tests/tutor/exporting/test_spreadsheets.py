@@ -67,7 +67,8 @@ def test_paper_has_each_grid_once_and_its_formula_as_text(sheets, client):
 def test_word_moodle_and_jupyter_carry_the_table_and_the_formula(sheets, export):
     document = docx.Document(io.BytesIO(export(sheets, "docx")))
     assert [cell.text for cell in document.tables[0].rows[4].cells] == ["4", "Apples", "food", "4.75"]
-    assert KEY in [paragraph.text for paragraph in document.paragraphs]
+    assert KEY not in [paragraph.text for paragraph in document.paragraphs]
+    assert KEY in [each.text for each in docx.Document(io.BytesIO(export(sheets, "docx-key"))).paragraphs]
 
     first = etree.fromstring(export(sheets, "moodle"))[1]
     assert first.get("type") == "essay"

@@ -10,7 +10,7 @@ from tutor.accounts.selectors import SignedInRequest
 from tutor.exporting.choice import listing, questions_of, summary_of
 from tutor.exporting.files import SUFFIXES, Order, write_file
 from tutor.exporting.formats import FORMATS
-from tutor.exporting.forms import ChoiceForm
+from tutor.exporting.forms import ExportForm
 from tutor.pages.downloads import download
 
 
@@ -18,7 +18,7 @@ from tutor.pages.downloads import download
 def export(request: SignedInRequest, notebook_id: int) -> HttpResponse:
     """The page, or with `format` the file."""
     notebook = get_object_or_404(selectors.notebooks(request.user), pk=notebook_id)
-    form = ChoiceForm(request.GET, request.user, notebook)
+    form = ExportForm(request.GET, request.user, notebook)
     if form.is_valid() and "format" in request.GET:
         try:
             return _file(request, form, request.GET["format"])
@@ -37,9 +37,10 @@ def question_numbers(request: SignedInRequest, notebook_id: int) -> HttpResponse
     return render(request, "exporting/numbers.html", {"page": page, "questions": questions_of(list(page))})
 
 
-def _file(request: SignedInRequest, form: ChoiceForm, name: str) -> HttpResponse:
+def _file(request: SignedInRequest, form: ExportForm, name: str) -> HttpResponse:
     if name not in SUFFIXES:
         raise Http404
-    order = Order(form.notebook, form.choice, form.cleaned_data["title"], Space(form.cleaned_data["space"]))
+    data = form.cleaned_data
+    order = Order(form.notebook, form.choice, data["title"], Space(data["space"]), private=data["private"])
     file = write_file(request.user, order, name)
     return download(file.data, file.title, file.suffix, file.content_type)

@@ -47,7 +47,7 @@ def _context(request: SignedInRequest, failure_id: int) -> dict[str, Any]:
     goes_on = len(run.state.rounds) > failure.round.number or not run.state.ended
     followed = [*([run] if goes_on else []), *reversed(later.order_by("-pk")[:_LATER_RUNS])]
     jobs = jobs_by_subject(topics.RUN_TASK, [each.pk for each in followed])
-    instructions, conversation = queue.conversation_of(failure.round)
+    instructions, conversation = queue.conversation_of(user, failure.round)
     referred = waiting(user)
     return {
         "failure": failure,
