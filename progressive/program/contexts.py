@@ -21,9 +21,10 @@ _RUNTIME_FILES = (
     "builtins",
     "library",
     "algebra",
+    "splicing",
     "values",
+    "sentences",
     "answer",
-    "logs",
     "run",
 )
 # Enough for a program with a few algebra calls, each of which runs it again.

@@ -10,12 +10,13 @@ from py_mini_racer import JSEvalException
 from tree_sitter import Node
 
 from progressive import limits
-from progressive.program import contexts, messages
+from progressive.program import contexts, floor_division, messages
+from progressive.program.ambiguity import doubt_about, written_numerals
 from progressive.program.execution import ErrorKind, Execution, ProgramError, Step, Value
 from progressive.program.formulas import Formula, Operand, filled
 from progressive.program.rewrite import Hooks, Refused, Rewriter
 from progressive.program.steps import Plan, PlannedStep
-from progressive.program.syntax import declared_names, line_of, normalise, parse, walk
+from progressive.program.syntax import declared_names, line_of, normalise, parse, text_of, walk
 from progressive.program.working import working_of
 from progressive.sandbox import unmetered
 
@@ -76,12 +77,17 @@ def _trace(program: str, audit: bool) -> Trace:
     root = parse(program)
     job: dict[str, Any] = {"original": program, "code": None, "replies": {}, "audit": audit}
     if root.has_error:
+        for suspect in floor_division.suspects(root):
+            # As in `f(a // 2)`, the comment may have taken a bracket with it.
+            if re.search(r"[])},{]", text_of(suspect.comment)):
+                return _failed(ErrorKind.SYNTAX, floor_division.ADVICE, line_of(suspect.comment))
         return Trace(Execution(error=_syntax_error(program, _run(job)) or _unparsed(root)))
     hooks = Hooks(program)
-    rewriter = Rewriter(program, hooks)
+    rewriter = Rewriter(program, root, hooks)
     try:
         plan = Plan(root, hooks)
-        job.update(code=rewriter.program(root, plan.prologue), constants=rewriter.constants)
+        job.update(code=rewriter.program(plan.prologue), constants=rewriter.constants)
+        job.update(written=written_numerals(root), writesMaths=rewriter.writes_maths)
     except Refused as refusal:
         return Trace(Execution(error=_syntax_error(program, _run(job)) or refusal.error))
 
@@ -164,12 +170,18 @@ def _error(
     if thrown := report.get("thrown"):
         thrown = {**thrown, "name": _storable(thrown["name"]), "message": _storable(thrown["message"])}
         return messages.thrown_error(thrown, runtime, declared_names(root))
+    if "ambiguous" in report:
+        return messages.unclear_answer(report["ambiguous"])
     if "unusable" in report:
         sources = [step for step in steps if step.name == "answer"] or steps
         return messages.unusable_answer(report, report.get("line") or (sources[-1].line if sources else None))
     if "answer" not in report:
         return messages.no_answer(plan.uncalled_function)
-    return messages.answer_too_long() if len(report["answer"]["text"]) > limits.PROGRAM_OUTPUT_BYTES else None
+    if len(report["answer"]["text"]) > limits.PROGRAM_OUTPUT_BYTES:
+        return messages.answer_too_long()
+    ran = [(plan.steps[each["id"]], each["value"] and _value(each["value"])) for each in report["steps"]]
+    doubt = doubt_about(_value(report["answer"]), report["source"], ran, root)
+    return messages.unclear_answer(doubt) if doubt else None
 
 
 def _storable(text: str) -> str:

@@ -100,7 +100,7 @@ class FormulaReader:
         if name in _CONVERSIONS and not is_own and bare(given[0]).type == "call_expression":
             return self._compound(bare(given[0]))
         if _TAKES_ONE.fullmatch(name) and not is_own:
-            # JavaScript ignores the 2 in Math.round(x, 2).
+            # JavaScript ignores the 2 in Math.floor(x, 2).
             given = given[:1]
         arguments = tuple(self.operand(argument) for argument in given)
         return Formula(f"own {name}" if is_own else name, arguments, slot=self._record(node))

@@ -128,6 +128,14 @@ def no_answer(uncalled_function: str) -> ProgramError:
     return ProgramError(ErrorKind.NO_ANSWER, f"The program gives no answer. {_ASSIGN_ANSWER}")
 
 
+def unclear_answer(reason: str) -> ProgramError:
+    advice = (
+        "End with `const answer = ...;`, holding only the value that the question asks for, with no words. "
+        "If it asks for several, write `const answer = [first, second];`."
+    )
+    return ProgramError(ErrorKind.NO_ANSWER, f"The program's answer is unclear. {reason} {advice}")
+
+
 def too_much_output(line: int | None) -> ProgramError:
     message = f"The program prints more than {limits.PROGRAM_OUTPUT_BYTES >> 10} KB. Print only the answer."
     return ProgramError(ErrorKind.OUTPUT, message, line)

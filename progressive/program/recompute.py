@@ -46,6 +46,10 @@ def _power(base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
     return base**exponent
 
 
+def _on_bits(apply: Callable[[int, int], int]) -> Callable[[sympy.Expr, sympy.Expr], sympy.Expr]:
+    return lambda a, b: sympy.Integer(apply(int(_truncate(a)), int(_truncate(b))))
+
+
 _OPERATIONS: dict[str, Callable[..., sympy.Basic]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -53,6 +57,11 @@ _OPERATIONS: dict[str, Callable[..., sympy.Basic]] = {
     "/": operator.truediv,
     "%": lambda a, b: a - b * _truncate(a / b),
     "**": _power,
+    "&": _on_bits(operator.and_),
+    "|": _on_bits(operator.or_),
+    "^": _on_bits(operator.xor),
+    "<<": _on_bits(operator.lshift),
+    ">>": _on_bits(operator.rshift),
     "negative": operator.neg,
     "pow": _power,
     "sqrt": lambda x: _power(x, _HALF),
@@ -66,7 +75,6 @@ _OPERATIONS: dict[str, Callable[..., sympy.Basic]] = {
     "min": sympy.Min,
     "toFixed": _to_places,
     "round": _to_places,
-    "Math.round": lambda x, *_: sympy.floor(x + _HALF),
     "toPrecision": _to_figures,
     "roundSignificant": _to_figures,
     "log2": lambda x: sympy.log(x, 2),

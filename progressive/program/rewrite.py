@@ -9,8 +9,19 @@ from collections.abc import Callable, Mapping
 
 from tree_sitter import Node
 
+from progressive.program import floor_division
 from progressive.program.execution import ErrorKind, ProgramError
-from progressive.program.syntax import bare, callee_of, field, line_of, numeral_of, parts, text_of
+from progressive.program.syntax import (
+    ALGEBRA,
+    bare,
+    callee_of,
+    field,
+    line_of,
+    numeral_of,
+    parts,
+    text_of,
+    walk,
+)
 
 _BINARY = {
     "+": "add",
@@ -45,9 +56,11 @@ _ENDS_IN_SEMICOLON = frozenset(
         "throw_statement",
     }
 )
-_FLOOR_DIVISION = re.compile(
-    rb" *// *\(?[\w.]+( *[-+*/%]+ *\(?[\w.]+\)?)*\)?; *(//.*)?$|//\d+ *$", re.MULTILINE
-)
+_TESTS = ("if_statement", "while_statement", "do_statement", "for_statement", "ternary_expression")
+_SECOND_ARGUMENT = {
+    "Math.round": "To round to 2 decimal places, write round(x, 2).",
+    "Math.log": "For a logarithm to base b, write Math.log(x) / Math.log(b).",
+}
 _MEMBERS = frozenset({"member_expression", "subscript_expression"})
 
 
@@ -87,8 +100,17 @@ class Hooks:
 
 
 class Rewriter:
-    def __init__(self, program: str, hooks: Hooks) -> None:
+    def __init__(self, program: str, root: Node, hooks: Hooks) -> None:
         self.constants: list[str] = []
+        self._root = root
+        nodes = list(walk(root))
+        self._uses_algebra = any(
+            node.type.endswith("identifier") and text_of(node) in ALGEBRA for node in nodes
+        )
+        # Following values into text, and testing for solutions, would only slow other programs down.
+        self.writes_maths = self._uses_algebra or any(
+            node.type == "string_fragment" and re.search(r"[²³^]|\*\*", text_of(node)) for node in nodes
+        )
         self._source = program.encode("utf-8")
         self._hooks = hooks
         self._runtime = hooks.runtime
@@ -106,14 +128,24 @@ class Rewriter:
             "subscript_expression": self._subscript,
             "switch_case": self._compared_by_identity,
             "switch_statement": self._compared_by_identity,
-            "template_substitution": self._substitution,
+            "template_string": self._template,
             "throw_statement": self._throw,
             "unary_expression": self._unary,
             "update_expression": self._update,
         }
 
-    def program(self, root: Node, prologue: str) -> str:
+    def program(self, prologue: str) -> str:
         """A function that takes the runtime and gives the program as a function."""
+        root = self._root
+        for suspect in floor_division.suspects(root):
+            if suspect.calculation is None:
+                raise Refused(floor_division.ADVICE, suspect.comment)
+            line = line_of(suspect.comment)
+            self._hooks.pass_through(
+                suspect.calculation, "stated", suspect.divisor, line, floor_division.ADVICE
+            )
+        for node in walk(root) if self._uses_algebra else ():
+            self._watch_test(node)
         statements = parts(root)
         is_strict = bool(statements) and text_of(statements[0]).rstrip(";")[1:-1] == "use strict"
         directive = '"use strict";' if is_strict else ""
@@ -127,7 +159,6 @@ class Rewriter:
             return self._hooks.apply(node, text_of(node))
         code = (rule and rule(node)) or self._copy(node)
         if kind in _ENDS_IN_SEMICOLON and node.children[-1].type != ";":
-            self._refuse_floor_division(node)
             # The new code may be able to run on into the next line where the old could not.
             code += "\n;" if node.children[-1].type == "html_comment" else ";"
         return self._hooks.apply(node, code)
@@ -243,6 +274,8 @@ class Rewriter:
 
     def _call_expression(self, node: Node) -> str | None:
         self._array_of_length(node)
+        if (callee := callee_of(node)) in _SECOND_ARGUMENT and len(parts(field(node, "arguments"))) > 1:
+            raise Refused(f"{callee} takes one number. {_SECOND_ARGUMENT[callee]}", node)
         if callee_of(node).endswith((".exec", ".test")):
             for text in parts(field(node, "arguments"))[:1]:
                 if text.type != "spread_element":
@@ -263,15 +296,27 @@ class Rewriter:
         value = field(node, "value")
         return self._copy(node, {value.id: f"({self._through('representative', value)})"})
 
-    def _substitution(self, node: Node) -> None:
-        """In `${a}^2` and `2*${derivative}`, what is put in stays in one piece."""
-        if node.parent and node.parent.parent and node.parent.parent.type == "call_expression":
-            return  # A tag is given the values themselves.
-        is_raised = re.match(rb"\s*(\^|\*\*\s*[\d($-])", self._source[node.end_byte :])
-        before = re.search(rb"([-*/^\d)]|\})\s*$", self._source[: node.start_byte][-9:])
-        after = re.match(rb"\s*[*/(]|[a-z]\b|\$\{", self._source[node.end_byte :])
-        if is_raised or before or after:
-            self._hooks.pass_through(parts(node)[0], "base" if is_raised else "factor")
+    def _template(self, node: Node) -> str | None:
+        is_tagged = node.parent is not None and node.parent.type == "call_expression"
+        if is_tagged or not self.writes_maths:
+            return None
+        for part in parts(node):
+            if part.type == "template_substitution":
+                self._hooks.pass_through(parts(part)[0], "piece")
+        return self._call("template", self._copy(node))
+
+    def _watch_test(self, node: Node) -> None:
+        """What `solve` gives is a list, which JavaScript takes as true whatever it holds."""
+        operator = node.child_by_field_name("operator")
+        sign = operator.type if operator else ""
+        if node.type in _TESTS:
+            tested = node.child_by_field_name("condition")
+            if tested and tested.type != "empty_statement":
+                self._hooks.pass_through(bare(tested), "truth")
+        elif sign in ("!", "&&", "||"):
+            self._hooks.pass_through(parts(node)[0], "truth")
+        elif sign in ("&&=", "||=") and (name := parts(node)[0]).type == "identifier":
+            self._hooks.surround(node, f" ({self._call('truth', text_of(name))},", ")")
 
     def _catch(self, node: Node) -> None:
         self._hooks.opening[field(node, "body").id] = f"{self._runtime}.caught();"
@@ -284,12 +329,6 @@ class Rewriter:
             around_comma = self._source[left.end_byte - 1 : right.start_byte + 4]
             if re.fullmatch(rb"\d,\d{3}\D?", around_comma):
                 raise Refused("Write numbers without commas: 1250000, not 1,250,000.", right)
-
-    def _refuse_floor_division(self, statement: Node) -> None:
-        """Python's `a // 2;` runs, and gives `a`."""
-        last = [child for child in statement.children if child.type != "comment"][-1]
-        if _FLOOR_DIVISION.match(self._source, last.end_byte):
-            raise Refused("// starts a comment. To divide and round down, write Math.floor(a / b).", last)
 
     def _asynchronous(self, node: Node) -> None:
         raise Refused("async and await are not available. Use ordinary functions.", node)

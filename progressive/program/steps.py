@@ -9,6 +9,7 @@ from tree_sitter import Node
 from progressive.program.formulas import ARITHMETIC, Formula, FormulaReader
 from progressive.program.rewrite import Hooks
 from progressive.program.syntax import (
+    ALGEBRA,
     ASSIGNMENTS,
     DECLARATIONS,
     FUNCTIONS,
@@ -25,11 +26,8 @@ from progressive.program.syntax import (
 )
 from progressive.program.wording import comment_on, spelt_out
 
-_ALGEBRA = frozenset(
-    """solve solveEquation solveSystem solveInequality simplify expand factor factorise factorize substitute
-    subs evaluate differentiate derivative diff integrate integral""".split()  # noqa: SIM905
-)
 _MUTATORS = frozenset({"push", "pop", "shift", "unshift", "splice", "sort", "reverse", "fill", "add", "set"})
+_WORKS_OUT = frozenset({"binary_expression", "call_expression", "ternary_expression", "subscript_expression"})
 _DEFINITIONS = frozenset({"function_declaration", "generator_function_declaration", "class_declaration"})
 
 
@@ -46,6 +44,10 @@ class PlannedStep:
     # The number of the function that the step is in, and of the function that it defines; 0 for none.
     owner: int = 0
     defines: int = 0
+    # The variables that it sets, whether it only writes a value down, and the byte at which it ends.
+    sets: tuple[str, ...] = ()
+    is_given: bool = False
+    end: int = 0
 
 
 class Plan:
@@ -89,6 +91,8 @@ class Plan:
             label,
             name,
             owner=self._owner,
+            sets=tuple(dict.fromkeys(self._changed_in(statement) or filter(None, name.split(", ")))),
+            end=statement.end_byte,
             **details,
         )
         self.steps.append(step)
@@ -97,9 +101,12 @@ class Plan:
     def _computed(self, statement: Node, value: Node, label: str, name: str = "", code: str = "") -> int:
         """A step whose value is that of an expression."""
         callee = callee_of(bare(value))
-        is_algebra = callee in _ALGEBRA and callee not in self._own_names
+        is_algebra = callee in ALGEBRA and callee not in self._own_names
+        is_given = not any(node.type in _WORKS_OUT for node in walk(value))
         formula = None if is_algebra else self._formulas.read(value)
-        step = self._add(statement, label, name, code, formula=formula, is_algebra=is_algebra)
+        step = self._add(
+            statement, label, name, code, formula=formula, is_algebra=is_algebra, is_given=is_given
+        )
         self._hooks.pass_through(value, "step", step, self._owner)
         return step
 
@@ -219,19 +226,22 @@ class Plan:
                 formula = Formula(operator, (self._formulas.operand(target), self._formulas.operand(value)))
             step = self._add(statement, spelt_out(name), name, formula=formula)
             self._hooks.pass_through(node, "step", step, self._owner)
-        self._offer(step, _variable_of(target))
+        self._offer(step, next(iter(_variables_of(target)), ""))
 
-    def _changed_by(self, statement: Node) -> str:
-        """Of the outer variables that a statement changes, the one that the rest of the program uses."""
+    def _changed_in(self, statement: Node) -> list[str]:
+        """The outer variables that a statement changes."""
         code = [statement]
         if callee_of(statement) in self._definitions:
             code.append(self._definitions[callee_of(statement)])
         changed: list[str] = []
         for part in code:
             local = declared_names(part)
-            changed += [
-                name for node in walk(part) if (name := _changed_variable(node)) and name not in local
-            ]
+            changed += [name for node in walk(part) for name in _changed_variables(node) if name not in local]
+        return changed
+
+    def _changed_by(self, statement: Node) -> str:
+        """Of the outer variables that a statement changes, the one that the rest of the program uses."""
+        changed = self._changed_in(statement)
         if len(set(changed)) > 1:
             for node in walk(self._root):
                 if (
@@ -247,12 +257,12 @@ class Plan:
         root = self._root
         for node in walk(root, skip=FUNCTIONS):
             if node.type == "return_statement" and parts(node):
-                self._hooks.pass_through(parts(node)[0], "keep", "returned")
+                self._hooks.pass_through(parts(node)[0], "returned")
         if self._mentions["answer"]:
             for node in walk(root):
                 is_answer = node.type == "variable_declarator" and field(node, "name").text == b"answer"
                 if is_answer and (value := node.child_by_field_name("value")):
-                    self._hooks.pass_through(value, "keep", "innerAnswer")
+                    self._hooks.surround(value, f" {self._runtime}.innerAnswer(()=>answer,(", "))")
         statements = [node for node in parts(root) if node.type != "empty_statement"]
         if statements and statements[-1].type == "function_declaration":
             name = text_of(field(statements[-1], "name"))
@@ -267,12 +277,10 @@ class Plan:
             has_effect = node.type in ASSIGNMENTS or callee_of(node).startswith("console.")
             if has_effect or text_of(node)[1:-1] == "use strict":
                 return
-            if _changed_variable(node) or not (is_last or node.type not in ("call_expression", "string")):
+            if _changed_variables(node) or not (is_last or node.type not in ("call_expression", "string")):
                 return
             # A call that changes a variable and gives nothing leaves that variable as the result.
-            self._hooks.pass_through(
-                node, "keepDefined" if self._changed_by(node) else "keep", "lastExpression"
-            )
+            self._hooks.pass_through(node, "definedExpression" if self._changed_by(node) else "expression")
         elif is_last and statement.type in (
             "if_statement",
             "else_clause",
@@ -299,18 +307,17 @@ def _joins_text(node: Node) -> bool:
     return any(part.type in ("string", "template_string") or _joins_text(part) for part in parts(node))
 
 
-def _variable_of(target: Node) -> str:
+def _variables_of(target: Node) -> list[str]:
     while target.type in ("member_expression", "subscript_expression"):
         target = bare(field(target, "object"))
-    names = bound_names(target)
-    return names[0] if names else ""
+    return bound_names(target)
 
 
-def _changed_variable(node: Node) -> str:
+def _changed_variables(node: Node) -> list[str]:
     if node.type in ASSIGNMENTS:
-        return _variable_of(bare(field(node, "left")))
+        return _variables_of(bare(field(node, "left")))
     if node.type == "update_expression":
-        return _variable_of(bare(field(node, "argument")))
+        return _variables_of(bare(field(node, "argument")))
     if "." in callee_of(node) and callee_of(node).rpartition(".")[2] in _MUTATORS:
-        return _variable_of(field(node, "function"))
-    return ""
+        return _variables_of(field(node, "function"))
+    return []

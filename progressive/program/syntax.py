@@ -23,6 +23,10 @@ FUNCTIONS = frozenset(
 DECLARATIONS = frozenset({"lexical_declaration", "variable_declaration"})
 ASSIGNMENTS = frozenset({"assignment_expression", "augmented_assignment_expression"})
 LOOPS = frozenset({"for_statement", "for_in_statement", "while_statement", "do_statement"})
+ALGEBRA = frozenset(
+    """solve solveEquation solveSystem solveInequality simplify expand factor factorise factorize substitute
+    subs evaluate differentiate derivative diff integrate integral""".split()  # noqa: SIM905
+)
 
 
 def normalise(program: str) -> str:

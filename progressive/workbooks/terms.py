@@ -79,6 +79,12 @@ def _counting(function: Callable[..., int]) -> Callable[..., int]:
     return count
 
 
+def _only_mode(*values: float) -> float:
+    if len(modes := statistics.multimode(values)) > 1 or len(set(values)) == len(values):
+        raise NotPlain("Its numbers have several modes or none, which a spreadsheet's MODE does not show.")
+    return modes[0]
+
+
 _OPERATORS: dict[str, tuple[str, Level, Callable[[float, float], float]]] = {
     "+": ("+", Level.SUM, operator.add),
     "-": ("-", Level.SUM, operator.sub),
@@ -121,7 +127,7 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
     "MAX": lambda *values: max(values),
     "AVERAGE": lambda *values: statistics.fmean(values),
     "MEDIAN": lambda *values: statistics.median(values),
-    "MODE": lambda *values: statistics.mode(values),
+    "MODE": _only_mode,
     "VARP": lambda *values: statistics.pvariance(values),
     "VAR": lambda *values: statistics.variance(values),
     "STDEVP": lambda *values: statistics.pstdev(values),
@@ -207,11 +213,8 @@ def call(name: str, arguments: Sequence[Term | Span]) -> Term:
         return function(_OF_MANY[own], *arguments)
     terms = [each for each in arguments if isinstance(each, Term)]
     match own, terms if len(terms) == len(arguments) else []:
-        case "round", [term, *_] if name == "Math.round":
-            # It takes a half upwards: -2.5 to -2, where ROUND gives -3.
-            return _whole("INT", binary("+", _steadied(term), number("0.5")))
         case "round", [term, *places]:
-            return to_places(term, places[0] if places else number("0"))
+            return to_places(_steadied(term), places[0] if places else number("0"))
         case "roundSignificant", [term, figures]:
             return to_figures(term, figures)
         case "pow", [base, index]:

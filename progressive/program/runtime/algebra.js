@@ -16,13 +16,39 @@ function onlySolution(solutions) {
   refuse(`solve gave ${solutions.length} values. Pick one, as in solutions[0] or Math.max(...solutions).`);
 }
 
+/** A single solution works as a number. */
+const loneSolution = (x) => (solutionSets.has(x) && x.length === 1 ? x[0] : x);
+
+/** For a value that is tested for truth. A list is always true, even of no solutions. */
+function testedSolutions(x) {
+  if (!solutionSets.has(x)) return x;
+  if (loneSolution(x) === 0) {
+    refuse(
+      "The solution is 0, so testing it is unclear. Write x !== 0 to test its value, " +
+        "or x.length > 0 to test that there is one.",
+    );
+  }
+  return x.length > 0 && x;
+}
+
+/** The rewriting sees to `if`, `!`, `&&` and the like. These are the built-ins that test for truth. */
+function watchTruthTests() {
+  const testers = ["every", "filter", "find", "findIndex", "findLast", "findLastIndex", "some"];
+  wrap(Array.prototype, testers, (method) =>
+    function (test, owner) {
+      return method.call(this, (...given) => testedSolutions(test.apply(owner, given)));
+    },
+  );
+  define(globalThis, { Boolean: (x) => Boolean(testedSolutions(x)) });
+}
+
 function algebraArgument(x, name, depth = 0) {
-  if (solutionSets.has(x) && x.length === 1) x = x[0];
+  x = loneSolution(x);
   if (typeof x === "string") {
     // `${1 / 3} * x` means a third, not the digits that were written for it.
     const restore = (numeral) =>
       standsFor.has(numeral) ? `(${algebraArgument(standsFor.get(numeral))})` : numeral;
-    return NUMERALS[Symbol.replace](x, restore);
+    return NUMERALS[Symbol.replace](asMaths(x), restore);
   }
   if (x === Infinity || x === -Infinity) return String(x);
   if ((isNumber(x) && x === x) || typeof x === "bigint") {
@@ -38,17 +64,6 @@ function algebraArgument(x, name, depth = 0) {
     ? solutionSets.get(x).names.map((key) => [key, x[key]])
     : Object.entries(x);
   return Object.fromEntries(entries.map(([key, item]) => [key, inner(item)]));
-}
-
-/** For a value that a template puts beside a `*`, a `-` or the like. */
-function asFactor(x) {
-  return expressions.has(x) && / [-+] |^-|\//.test(x) && !/[=<>]/.test(x) ? `(${x})` : x;
-}
-
-/** For a value that a template puts before a `^`. */
-function asBase(x) {
-  if (solutionSets.has(x) && x.length === 1) x = x[0];
-  return (isNumber(x) ? signOf(x) < 0 : expressions.has(x) && /\W/.test(x)) ? `(${x})` : x;
 }
 
 function numberOfTree([kind, ...parts]) {

@@ -1,56 +1,14 @@
-// Which of a finished program's values is its answer.
+// Which of a finished program's values is its answer. ambiguity.py then looks at how it was worked out.
 
-// Letters are listed, since V8 takes milliseconds to read a \p{L}, in every context.
-const WHOLE_NUMERAL = /^([+-]?)((?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d+)?)$/;
-// The words before a result, as in "Total: 42", "the cost is $5" and "area = 12". "x = 2" is no label.
-const LABEL =
-  /^[^]*[A-Za-zÀ-ÖØ-ɏ]{2}[^]*?(?:(?<!\d):|:(?!\d)|\s(?:is|are|equals))\s*|^[^=]*[A-Za-zÀ-ÖØ-ɏ]{3}[^=]*=\s*(?=[^=]*$)/;
-// The "12 * 4 =" of "12 * 4 = 48".
-const WORKING = /^[-+*/^×÷!\d\s.,$£€()%]+=\s*(?=[^=]*$)/;
-const AMOUNT =
-  /^(-?)[$£€¥]?(-?\d[\d,.]*?(?:e[+-]?\d+)?)(?:%|°|\s+[A-Za-zÀ-ÖØ-ɏ][A-Za-zÀ-ÖØ-ɏ\s/²³°'-]*)?[.!]?$/;
-const CHANGES_THE_AMOUNT =
-  /\b(?:hundred|thousand|[mb]illion|trillion|dozen|half|pi|[ap]m|squared|cubed|not|than|least|most)\b|π/i;
+// Prints that hold no result: a rule, a heading, a "Done", and a line that calls itself a check.
+const DECORATION =
+  /^[\s=*_#.-]*(?:(?:all |program |calculation )?(?:done|finished|completed?)[\s=*_#.!-]*)?$|^\D*(?::|\.\.\.|[=*-]{3})\s*$/i;
+const CHECK = /^\W*(?:check|verif(?:y|ication))\s*(?::|\(.*\):)/i;
+const CALLED_THE_ANSWER = /^\W*(?:the )?(?:final )?answer\b/i;
 
-/** The object that `JSON.stringify` wrote, after any label, or null. "[2, 3]" may be an interval. */
-function objectIn(text) {
-  const json = /^[^{\d]*(\{\s*"[^]*\})$/.exec(text)?.[1];
-  return json ? attempt(() => parseExactly(json))?.value : null;
-}
-
-function numberIn(text) {
-  const match = WHOLE_NUMERAL.exec(text);
-  if (!match) return null;
-  const [, sign, numeral] = match;
-  const size = standsFor.has(numeral)
-    ? standsFor.get(numeral)
-    : exactNumeral(NUMERAL.exec(ungrouped(numeral)));
-  if (size === 0 && standsFor.has(numeral)) state.doubt = true;
-  return sign === "-" ? opposite(size) : size;
-}
-
-function amountIn(text) {
-  const match = CHANGES_THE_AMOUNT.test(text) ? null : AMOUNT.exec(text);
-  return match && numberIn(match[1] + match[2]);
-}
-
-/** The number that a sentence reports, or else the text without its label. */
-function resultInText(text, wasLogged) {
-  text = text.trim();
-  if (expressions.has(text) || text.length > 2000) return numberIn(text) ?? text;
-  const object = text[text.length - 1] === "}" && objectIn(text);
-  if (object) return unwrapped(object);
-  const label = (LABEL.exec(text) ?? (wasLogged ? WORKING.exec(text) : null))?.[0] ?? "";
-  const rest = quietly(() => text.slice(label.length));
-  // "Width: 3, height: 4" reports two things.
-  if (/[:=]\s*\S*\d/.test(label) || rest === "") return text;
-  const opening = /^(?:[A-Za-zÀ-ÖØ-ɏ'’]+\s+){2,}|^(?:approximately|about|exactly)\s+/.exec(rest)?.[0] ?? "";
-  if (CHANGES_THE_AMOUNT.test(opening)) return rest;
-  return (
-    numberIn(rest) ??
-    (label || opening || wasLogged ? amountIn(quietly(() => rest.slice(opening.length))) : null) ??
-    rest
-  );
+function holdsResult([first, ...rest]) {
+  if (typeof first !== "string") return true;
+  return !CHECK.test(first) && !(rest.length === 0 && DECORATION.test(first));
 }
 
 /** An object stands for its `answer`, its only value, or the text that its own class gives it. */
@@ -66,7 +24,7 @@ function unwrapped(x) {
 
 function describeAnswer(x) {
   x = unwrapped(x);
-  if (typeof x === "string") x = resultInText(x, false);
+  if (typeof x === "string") x = resultInText(withBrackets(x), false);
   if (typeof x === "string" && /^[\s,]*$/.test(x)) throw { unusable: "empty" };
   const unusable =
     typeof x === "string" &&
@@ -75,4 +33,43 @@ function describeAnswer(x) {
   if (unusable) throw { unusable: unusable[0].startsWith("[") ? "an object" : unusable[0], inside: true };
   const value = quietly(() => describe(x, true));
   return { ...value, exact: value.exact && !state.doubt };
+}
+
+const printedValue = ({ values }) =>
+  resultInPrint(values.map((x) => (typeof x === "string" ? withBrackets(x) : x)));
+
+function areAlike(...readers) {
+  const texts = readers.map((read) => quietly(() => attempt(() => describeAnswer(read()).text)?.value));
+  return new Set(texts).size === 1;
+}
+
+/** The only print that holds a result, or the only one that says that it is the answer. */
+function chosenPrint(inner) {
+  const { prints } = trace;
+  const called = prints.filter(({ values: [x] }) => typeof x === "string" && CALLED_THE_ANSWER.test(x));
+  if (prints.length === 1 || called.length === 1) return called[0] ?? prints[0];
+  const last = prints.at(-1);
+  if (inner && areAlike(inner.read, () => printedValue(last))) return last;
+  throw { ambiguous: `It prints ${prints.length} values.` };
+}
+
+/** `{read, kind, after, line}`, in the order that docs/programs.md gives, or null. */
+function chooseAnswer() {
+  const answer = attempt(trace.readAnswer);
+  const explicit = answer && typeof answer.value !== "function" ? answer : trace.returned;
+  if (explicit) return { kind: "answer", read: () => explicit.value };
+  const inner = trace.innerAnswers.length === 1 ? trace.innerAnswers[0] : null;
+  const stated = trace.expressions.filter(({ read }) => read() !== undefined);
+  if (trace.prints.length > 0) {
+    const print = chosenPrint(inner);
+    stated.unshift({ ...print, kind: "print", read: () => printedValue(print) });
+  }
+  if (stated.length > 1 && !areAlike(...stated.map(({ read }) => read)))
+    throw { ambiguous: "It ends with several values." };
+  if (stated.length > 0 || inner) return stated[0] ?? inner;
+  if (answer) return { kind: "answer", read: () => answer.value };
+  if (trace.expressions.length > 0) return trace.expressions[0];
+  const last = trace.steps.findLast(({ id }) => id in trace.variables);
+  const variable = last && attempt(trace.variables[last.id]);
+  return variable ? { kind: "variable", read: () => variable.value } : null;
 }

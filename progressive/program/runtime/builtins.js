@@ -46,8 +46,9 @@ function exactParseFloat(x) {
       : unreadable(text);
 }
 
-function exactParseInt(x, radix) {
-  radix = toInt32(toNumber(radix ?? 0)) | 0;
+function exactParseInt(x, radix, list) {
+  // `texts.map(parseInt)` also passes each position, and the list.
+  radix = Array.isArray(list) ? 0 : toInt32(toNumber(radix ?? 0)) | 0;
   if (x instanceof Real && (radix === 0 || radix === 10)) return truncated(x);
   const text = String(x).trim();
   noteDissection(text);
@@ -75,9 +76,9 @@ function installNumbers() {
   const parsers = { parseFloat: exactParseFloat, parseInt: exactParseInt };
   define(exactNumber, {
     ...parsers,
-    isFinite: (x) => isNumber(x) && !isSpecial(x),
-    isInteger: (x) => isNumber(x) && isWhole(x),
-    isSafeInteger: (x) => isNumber(x) && isWhole(x) && compare(sizeOf(x), LARGEST_SAFE) <= 0,
+    isFinite: (x) => isNumber((x = loneSolution(x))) && !isSpecial(x),
+    isInteger: (x) => isNumber((x = loneSolution(x))) && isWhole(x),
+    isSafeInteger: (x) => isNumber((x = loneSolution(x))) && isWhole(x) && compare(sizeOf(x), LARGEST_SAFE) <= 0,
     isNaN: Number.isNaN,
     EPSILON: new Ratio(1n, 1n << 52n),
     MAX_VALUE: new Ratio(BigInt(Number.MAX_VALUE)),
@@ -114,6 +115,24 @@ function installNumbers() {
   });
 }
 
+/** Numbers go by size, lists item by item, and words as text. */
+function naturalOrder(a, b) {
+  if (typeof a === "number" && typeof b === "number") return a - b;
+  [a, b] = [loneSolution(a), loneSolution(b)];
+  if (Array.isArray(a) && Array.isArray(b)) {
+    const orders = a.slice(0, b.length).map((x, i) => naturalOrder(x, b[i]));
+    return orders.find((each) => each !== 0) ?? a.length - b.length;
+  }
+  const isValue = (x) => isNumber(x) || typeof x === "bigint";
+  if (isValue(a) && isValue(b)) return compare(a, b);
+  const texts = [String(a), String(b)];
+  const asText = texts[0] < texts[1] ? -1 : texts[0] > texts[1] ? 1 : 0;
+  const areNumerals = texts.every((text) => /^-?\d+(\.\d+)?$/.test(text));
+  if (areNumerals && compare(...texts.map(numberOfText)) * asText < 0)
+    refuse("sort() is given numbers as text. Say how to order them: sort((a, b) => a - b).");
+  return asText;
+}
+
 function installCollections() {
   const byValue = (method) =>
     function (key, value) {
@@ -137,11 +156,13 @@ function installCollections() {
     ["includes", "indexOf", "lastIndexOf"],
     (method) =>
       function (wanted, ...rest) {
-        // Only an approximation or a closed form can equal a native integer without being one.
-        const needsValues = wanted instanceof Real || (typeof wanted === "number" && state.hasIrrationals);
+        // Only an approximation, a closed form or a solution can equal a native integer without being one.
+        wanted = loneSolution(wanted);
+        const needsValues =
+          wanted instanceof Real || (typeof wanted === "number" && (state.hasIrrationals || watchesSplices));
         if (!needsValues) return method.call(this, wanted, ...rest);
         const items = Array.prototype.map.call(this, (x) =>
-          isNumber(x) && strictlyEqual(x, wanted) ? wanted : x,
+          isNumber(loneSolution(x)) && strictlyEqual(x, wanted) ? wanted : x,
         );
         return method.call(items, wanted, ...rest);
       },
@@ -151,9 +172,11 @@ function installCollections() {
     ["sort", "toSorted"],
     (method) =>
       function (comparator) {
-        if (typeof comparator !== "function") return method.call(this, comparator);
+        if (typeof comparator !== "function") return method.call(this, comparator ?? naturalOrder);
         return method.call(this, (a, b) => {
           const result = comparator(a, b);
+          // `(a, b) => a > b` never says that a comes first.
+          if (result === false) return comparator(b, a) ? -1 : 0;
           return result instanceof Real ? signOf(result) : result;
         });
       },

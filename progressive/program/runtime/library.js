@@ -65,7 +65,9 @@ const library = {
     if (n - k < k) k = n - k;
     return wholeNumber(risingProduct(n - k, n) / risingProduct(0n, k));
   },
-  round: (x, places = 0) => roundedTo(numbersOf("round", [x])[0], toNumber(places)),
+  // `values.map(round)` also passes each position, and the list.
+  round: (x, places = 0, list) =>
+    roundedTo(numbersOf("round", [x])[0], Array.isArray(list) ? 0 : toNumber(places)),
   roundSignificant(x, figures) {
     [x, figures] = numbersOf("roundSignificant", [x, figures]);
     if (!(figures >= 1)) refuse("Round to at least one significant figure.");
@@ -79,8 +81,9 @@ const library = {
   },
   /** A list, if several values are equally common. */
   mode(...given) {
-    const groups = [...Map.groupBy(numbersOf("mode", given), (x) => x).values()];
+    const groups = [...Map.groupBy(numbersOf("mode", given), representative).values()];
     const most = groups.reduce((count, group) => Math.max(count, group.length), 0);
+    if (most === 1 && groups.length > 1) return "no mode";
     const modes = groups.filter((group) => group.length === most).map((group) => group[0]);
     return modes.length === 1 ? modes[0] : modes.sort(compare);
   },

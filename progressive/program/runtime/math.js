@@ -110,7 +110,8 @@ const functionsOfOne = {
   floor: floored,
   ceil: ceiled,
   trunc: truncated,
-  round: (x) => (x instanceof Real ? floored(plus(x, HALF)) : x),
+  // As at school and in the marker, a half goes away from zero.
+  round: odd((x) => (x instanceof Real ? floored(plus(x, HALF)) : x)),
   sqrt: squareRoot,
   cbrt: odd((x) => power(x, over(1, 3))),
   exp: exponential,

@@ -52,9 +52,33 @@ function toInt32(x) {
   return x instanceof Real ? Number(BigInt.asIntN(32, toBigInt(truncated(x)))) : x;
 }
 
-function bitwise(symbol, apply) {
-  const slow = binary(symbol, (a, b) => apply(toInt32(a), toInt32(b)), apply);
-  return (a, b) => (typeof a === "number" && typeof b === "number" ? apply(a, b) : slow(a, b));
+const isInt32 = (x) => typeof x === "number" && (x | 0) === x;
+
+/** The whole part of a number, with all its bits. As in `counts[key] | 0`, NaN is 0. */
+function bitsOf(x) {
+  if (isSpecial(x) && x === x) refuse("Infinity has no bits. Check the value before this operator.");
+  return x === x ? toBigInt(truncated(x)) : 0n;
+}
+
+/** `fits` says when JavaScript's own 32 bits give the same. */
+function bitwise(symbol, apply, fits = () => true, applyWhole = apply) {
+  const slow = binary(symbol, (a, b) => wholeNumber(applyWhole(bitsOf(a), bitsOf(b))), applyWhole);
+  return (a, b) => (isInt32(a) && isInt32(b) && fits(a, b) ? apply(a, b) : slow(a, b));
+}
+
+function shift(symbol, apply, fits, applyWhole = apply) {
+  const checked = (a, places) => {
+    if (places < 0n) refuse(`${symbol} needs a number of places that is not negative.`);
+    if (symbol === "<<" && places > LARGEST_BITS) tooLarge();
+    return applyWhole(a, places);
+  };
+  return bitwise(symbol, apply, (a, b) => b >= 0 && b < 32 && fits(a, b), checked);
+}
+
+/** `-5 >>> 0` asks for the 32 bits of a negative number. */
+function shiftedUnsigned(a, places) {
+  if (a < -(2n ** 31n)) refuse(">>> cannot shift a negative number of over 32 bits. Use >>.");
+  return (a < 0n ? BigInt.asUintN(32, a) : a) >> places;
 }
 
 const addNumbers = binary("+", plus, (a, b) => a + b);
@@ -67,26 +91,31 @@ const raiseSlowly = binary("**", power, (a, b) => a ** b);
 function addSlowly(a, b) {
   if (isNumber(a) && isNumber(b)) return addNumbers(a, b);
   const operand = (x, other) =>
-    primitive(x, solutionSets.has(x) && typeof other !== "string" ? "number" : "default");
+    primitive(loneSolution(x), solutionSets.has(x) && typeof other !== "string" ? "number" : "default");
   [a, b] = [operand(a, b), operand(b, a)];
   if (typeof a !== "string" && typeof b !== "string") return addNumbers(a, b);
   if (expressions.size > 0 && [a, b].every((x) => isNumber(x) || expressions.has(x))) {
     refuse("+ joins algebra as text. To add, write simplify(`(${a}) + (${b})`).");
   }
-  return `${a}${b}`;
+  const text = `${a}${b}`;
+  return watchesSplices && text.length <= LONGEST_MATHS ? spliced(marked(a) + marked(b)) : text;
 }
 
 function order(a, b) {
   if (isNumber(a) && isNumber(b)) return compare(a, b);
   a = primitive(a, "number");
   b = primitive(b, "number");
-  if (typeof a === "string" && typeof b === "string") return a < b ? -1 : a > b ? 1 : 0;
+  // What toFixed gives is text, by which "9.50" comes after "10.25".
+  const isText = (x) => typeof x === "string";
+  if (isText(a) && isText(b) && ![a, b].every((x) => /^-?\d+\.\d+$/.test(x))) return a < b ? -1 : a > b ? 1 : 0;
   return compare(numeric(a), numeric(b));
 }
 
 function strictlyEqual(a, b) {
   if (a === b) return true;
   if (typeof a !== "object" && typeof b !== "object") return false;
+  if (solutionSets.has(a) && solutionSets.has(b))
+    return a.length === b.length && a.every((x, i) => strictlyEqual(x, b[i]));
   if (isNumber(b) && solutionSets.has(a)) a = onlySolution(a);
   if (isNumber(a) && solutionSets.has(b)) b = onlySolution(b);
   return isNumber(a) && isNumber(b) && compare(a, b) === 0;
@@ -94,6 +123,10 @@ function strictlyEqual(a, b) {
 
 function looselyEqual(a, b) {
   if (typeof a === "number" && typeof b === "number") return a === b;
+  if ([a, b].some((x) => solutionSets.has(x))) {
+    if ([a, b].every((x) => isNumber(x) || solutionSets.has(x))) return strictlyEqual(a, b);
+    [a, b] = [loneSolution(a), loneSolution(b)];
+  }
   if (a == null || b == null || (!isPrimitive(a) && !isPrimitive(b))) return a == b;
   if (typeof a === "function" || typeof b === "function") return false;
   [a, b] = [primitive(a, "default"), primitive(b, "default")];
@@ -107,6 +140,7 @@ const representatives = new Map();
 
 /** One object for all equal numbers, for Set, Map and switch, which go by identity. */
 function representative(x) {
+  x = loneSolution(x);
   if (!(x instanceof Real)) return x;
   if (x.rough) state.doubt = true;
   const double = ratioToDouble(asRatio(x));
@@ -163,9 +197,9 @@ const operators = {
   and: bitwise("&", (a, b) => a & b),
   or: bitwise("|", (a, b) => a | b),
   xor: bitwise("^", (a, b) => a ^ b),
-  shiftLeft: bitwise("<<", (a, b) => a << b),
-  shiftRight: bitwise(">>", (a, b) => a >> b),
-  shiftUnsigned: bitwise(">>>", (a, b) => a >>> b),
+  shiftLeft: shift("<<", (a, b) => a << b, (a, b) => (a << b) >> b === a),
+  shiftRight: shift(">>", (a, b) => a >> b, () => true),
+  shiftUnsigned: shift(">>>", (a, b) => a >>> b, () => true, shiftedUnsigned),
   less: (a, b) => (typeof a === "number" && typeof b === "number" ? a < b : order(a, b) < 0),
   atMost: (a, b) => (typeof a === "number" && typeof b === "number" ? a <= b : order(a, b) <= 0),
   greater: (a, b) => (typeof a === "number" && typeof b === "number" ? a > b : order(a, b) > 0),
@@ -177,13 +211,13 @@ const operators = {
   instance: (a, b) => !(a instanceof Real) && a instanceof b,
   negate: (x) => opposite(numeric(x)),
   positive: toNumber,
-  invert: (x) => ~toInt32(numeric(x)),
-  type: (x) => (x instanceof Real ? "number" : typeof x),
+  invert: (x) => (isInt32((x = numeric(x))) || typeof x === "bigint" ? ~x : wholeNumber(~bitsOf(x))),
+  type: (x) => (isNumber(loneSolution(x)) ? "number" : typeof x),
   increase: (x) => (typeof x === "number" && isSafeInteger(x + 1) ? x + 1 : stepped(x, 1)),
   decrease: (x) => (typeof x === "number" && isSafeInteger(x - 1) ? x - 1 : stepped(x, -1)),
   itself: (x) => x,
   representative,
-  count: (x) => (x instanceof Real ? positionOf(x) : x),
+  count: (x) => ((x = loneSolution(x)) instanceof Real ? positionOf(x) : x),
   key(x) {
     if (typeof x === "object" && isRough(x)) state.doubt = true;
     return x;

@@ -9,10 +9,10 @@ const trace = {
   calls: {},
   output: "",
   outputRoom: 0,
-  // Each is `{value}` once it is known.
-  logged: null,
-  innerAnswer: null,
-  lastExpression: null,
+  // What can stand in for a missing `answer`. Each says `after` how many steps it came.
+  prints: [],
+  innerAnswers: [],
+  expressions: [],
   returned: null,
   readAnswer: null,
   variables: {},
@@ -55,8 +55,10 @@ function print(...values) {
 function log(...values) {
   values = print(...values);
   const isBlank = values.every((x) => typeof x === "string" && x.trim() === "");
-  if (isBlank || (trace.logged && isAfterword(values))) return;
-  trace.logged = { value: values, place: new Error() };
+  if (isBlank || !holdsResult(values)) return;
+  // A stack is slow to make, and a loop may print thousands of lines.
+  const line = trace.prints.length < 100 ? lineOf(new Error()) : null;
+  trace.prints.push({ values, line, after: trace.steps.length });
 }
 
 function attempt(read) {
@@ -73,8 +75,9 @@ const isTraced = (owner) => owner === 0 || trace.calls[owner] === 1;
 
 const hooks = Object.assign(operators, {
   constants: [],
-  factor: asFactor,
-  base: asBase,
+  truth: testedSolutions,
+  piece: marked,
+  template: spliced,
   step(id, owner, value) {
     if (isTraced(owner)) trace.steps.push({ id, value: snapshot(value), algebra: algebraWorking });
     return value;
@@ -83,8 +86,7 @@ const hooks = Object.assign(operators, {
     if (isTraced(owner)) hooks.step(id, owner, attempt(read)?.value);
   },
   operand(id, owner, value) {
-    if (isTraced(owner))
-      trace.operands[id] = snapshot(solutionSets.has(value) && value.length === 1 ? value[0] : value);
+    if (isTraced(owner)) trace.operands[id] = snapshot(loneSolution(value));
     return value;
   },
   turn(id) {
@@ -96,11 +98,25 @@ const hooks = Object.assign(operators, {
   watch(readAnswer, variables) {
     Object.assign(trace, { readAnswer, variables });
   },
-  keep(role, value) {
-    trace[role] = { value };
+  returned(value) {
+    trace.returned = { value };
     return value;
   },
-  keepDefined: (role, value) => (value === undefined ? value : hooks.keep(role, value)),
+  innerAnswer(read, value) {
+    if (trace.innerAnswers.length < 2)
+      trace.innerAnswers.push({ kind: "inner", read, after: trace.steps.length });
+    return value;
+  },
+  expression(value) {
+    trace.expressions.push({ kind: "expression", read: () => value, after: trace.steps.length });
+    return value;
+  },
+  definedExpression: (value) => (value === undefined ? value : hooks.expression(value)),
+  /** For `7 * 2 // 14`, which is a comment only if it is true. */
+  stated(numeral, line, message, value) {
+    if (!quietly(() => looselyEqual(value, numeral))) halt({ kind: "runtime", message, line });
+    return value;
+  },
   thrown(line, value) {
     trace.throwLine = line;
     return value;
@@ -109,17 +125,6 @@ const hooks = Object.assign(operators, {
     if (state.halt) throw state.halt;
   },
 });
-
-/** `{value}`, in the order that docs/programs.md gives, or null. */
-function chooseAnswer() {
-  const answer = attempt(trace.readAnswer);
-  if (answer && typeof answer.value !== "function") return answer;
-  if (trace.returned) return trace.returned;
-  if (trace.logged) return { ...trace.logged, value: loggedResult(trace.logged.value) };
-  if (trace.lastExpression?.value !== undefined) return trace.lastExpression;
-  const last = trace.steps.findLast(({ id }) => id in trace.variables);
-  return trace.innerAnswer ?? answer ?? trace.lastExpression ?? (last && attempt(trace.variables[last.id]));
-}
 
 function describeThrown(error) {
   if (error instanceof Error)
@@ -135,15 +140,19 @@ function outcomeOf({ original, code, constants }) {
   }
   if (code === null) return {};
   let chosen = null;
+  let hasFinished = false;
   try {
     hooks.constants = constants.map((numeral) => exactNumeral(NUMERAL.exec(numeral)));
     evaluateGlobally(`${code}\n//# sourceURL=program.js`)(hooks)();
+    hasFinished = true;
     chosen = state.halt ? null : chooseAnswer();
-    return chosen ? { answer: describeAnswer(chosen.value) } : {};
+    if (!chosen) return {};
+    const { kind, after, line, read } = chosen;
+    return { answer: describeAnswer(read()), source: { kind, after, line } };
   } catch (error) {
     if (state.halt) return {};
-    if (chosen && error?.unusable)
-      return { ...error, line: chosen.place && lineOf(chosen.place), firstNaN: state.firstNaN };
+    if (hasFinished && (error?.unusable || error?.ambiguous))
+      return { ...error, line: chosen?.line, firstNaN: state.firstNaN };
     return {
       thrown: attempt(() => describeThrown(error))?.value ?? { name: "Error", message: "", line: null },
     };
@@ -161,6 +170,9 @@ function auditedOperations() {
 function run(job) {
   delete globalThis.run;
   algebraReplies = job.replies;
+  writtenNumerals = job.written;
+  if (job.writesMaths) watchSplices();
+  if (Object.keys(job.replies).length > 0) watchTruthTests();
   trace.outputRoom = job.outputBytes;
   state.audit = job.audit ? [] : null;
   const outcome = outcomeOf(job);

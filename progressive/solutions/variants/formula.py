@@ -10,6 +10,7 @@ from fractions import Fraction
 
 from tree_sitter import Node
 
+from progressive.marking.rounding import round_to
 from progressive.program.syntax import DECLARATIONS, bare, callee_of, field, parts, text_of
 from progressive.solutions.variants.copies import Literal
 
@@ -43,7 +44,7 @@ _OPERATIONS: dict[str, Callable[..., Fraction | int]] = {
     "Math.abs": abs,
     "Math.floor": math.floor,
     "Math.ceil": math.ceil,
-    "Math.round": lambda value: math.floor(value + Fraction(1, 2)),
+    "Math.round": lambda value: round_to(value, 0),
     "Math.min": min,
     "Math.max": max,
 }

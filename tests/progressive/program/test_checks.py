@@ -94,7 +94,7 @@ def test_caret_goes_to_the_model_unless_the_question_is_about_bits():
 PROGRAM = """const a = 987654321 * 123456789 % 1000 - 1 / 3;
 const b = Math.sqrt(8) * Math.PI / (1 + Math.sqrt(3));
 const c = Math.round(-2.5) + round(-2.5) + Number((a / 7).toFixed(3)) + Number(7n / 2n) + Math.ceil(b);
-const d = Math.sin(2) * 10 + Math.log(1, 2) + Math.round(0.25, 2);
+const d = Math.sin(2) * 10 + Math.log(1) + Math.round(0.25) + (2 ** 40 >> 3) % 2;
 let answer = 1000;
 for (let year = 0; year < 6; year++) answer *= 1.035;"""
 

@@ -102,7 +102,7 @@ ATOMS = [
     "[2]",
 ]
 PLACES = ["a", "b", "o.p", "xs[i++ & 1]", "f().p", "(a)", "o['p']"]
-OPERATORS = "+ - * + - & | ^ >> < <= > >= == != === !== && || ,".split()  # noqa: SIM905
+OPERATORS = "+ - * + - & | ^ < <= > >= == != === !== && || ,".split()  # noqa: SIM905
 SET_UP = (
     "let a = 3, b = -2, i = 0, s = 'ab', log = [], xs = [1, 5], o = { p: 4 }; const f = () => (i++, o);\n"
 )
@@ -119,6 +119,7 @@ def plain_expression(rng, depth):
             *[f"{x} {rng.choice(OPERATORS)}{gap}{y}"] * 8,
             f"{rng.choice(['-', '+', '~', '!', 'typeof', 'void'])} {x}",
             f"({x}){gap}% 5",
+            f"(({x}) >>{gap}1)",
             f"{x} ? ({y}) :{gap}{z}",
             f"({place} {rng.choice(['=', '+=', '-=', '&=', '||=', '??='])}{gap}({x}) & 7)",
             rng.choice([f"{place}++", f"--{place}", f"{place}--"]),
