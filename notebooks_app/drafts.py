@@ -14,7 +14,7 @@ class Draft:
 
     A part has a label in `part`, such as "a". Its `text` is its own words, and `stem` is the opening that it
     shares with the other parts. `by_hand` marks a proof or a construction, which no program solves. One with
-    a `table`, even an empty one, is answered by a formula.
+    a `table`, even an empty one, is answered by a formula. An `old_key` counts only where there is no `key`.
     """
 
     text: str
@@ -28,6 +28,7 @@ class Draft:
     by_hand: bool = False
     checks: Checks = field(default_factory=Checks)
     table: Table | None = None
+    old_key: str = ""
 
     @classmethod
     def of(cls, question: Question) -> "Draft":
@@ -43,6 +44,7 @@ class Draft:
             question.by_hand,
             question.teacher_checks,
             question.table,
+            question.old_key,
         )
 
     @property
@@ -60,6 +62,7 @@ class Draft:
             "stem": self.stem,
             "figures": [to_json(figure) for figure in self.figures],
             "key": self.key,
+            "old_key": "" if self.key else self.old_key,
             "marking": to_json(self.marking),
             "rounding_from_text": self.rounding_from_text,
             "sheet": None if self.table is None else to_json(self.table),

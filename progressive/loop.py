@@ -13,6 +13,7 @@
                                   GENERATING   rejected, H left
                                   FAILED       rejected, none left
     SOLVED by the key --Judged--> the same, if a teacher rejects it
+    SOLVED by a teacher --Retracted--> UNJUDGED
     any working state --Paused--> PAUSED;  any unfinished state --Stopped--> STOPPED
     PAUSED, STOPPED --Resumed--> where the run was
 
@@ -281,6 +282,11 @@ class Judged:
 
 
 @dataclass(frozen=True)
+class Retracted:
+    round: int
+
+
+@dataclass(frozen=True)
 class Deferred:
     reason: str
 
@@ -300,7 +306,9 @@ class Resumed:
     pass
 
 
-Event = Generated | Reviewed | Released | Executed | Judged | Deferred | Paused | Stopped | Resumed
+Event = (
+    Generated | Reviewed | Released | Executed | Judged | Retracted | Deferred | Paused | Stopped | Resumed
+)
 
 
 class IllegalStep(Exception):
@@ -333,6 +341,8 @@ def advance(state: State, event: Event) -> State:
             standing and state.awaits_teacher and n == standing.number
         ):
             return _settle(_with_round(state, replace(standing, judgment=replace(judgment, key_agreed=True))))
+        case Status.SOLVED, Retracted(n) if standing and n == standing.number and not state.awaits_teacher:
+            return replace(_with_round(state, replace(standing, judgment=None)), status=Status.UNJUDGED)
         case Status.MARKING, Deferred(reason):
             return replace(state, status=Status.UNJUDGED, reason=reason)
         case _, Paused(reason) if state.effect:

@@ -15,8 +15,8 @@ def approved(user, question, program):
 
 def published(user, question, program, *, variants=False):
     """The version in force."""
-    approved(user, question, program)
-    version = publish(user, question)
+    solution = approved(user, question, program)
+    version = publish(user, question, seen_revision=solution.revision)
     if variants:
         question.solution.variants_on = True
         question.solution.save()

@@ -34,7 +34,7 @@ def _copy_solutions(pairs: list[tuple[Question, QuestionVersion]]) -> None:
     drafts, versions = [], []
     for original, wording in pairs:
         solution, signed = solution_of(original), verified_version(original)
-        current = solution if solution and solution.question_version.number == original.version else signed
+        current = solution if solution and solution.is_approved_for(original) else signed
         if solution is None or current is None:
             continue
         draft = WorkedSolution(

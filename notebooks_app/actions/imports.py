@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from notebooks_app import old_keys
 from notebooks_app.actions.notebooks import add_notebook
 from notebooks_app.actions.questions import add_questions, add_version
 from notebooks_app.drafts import Draft
@@ -102,7 +103,10 @@ def import_questions(
     for question in Question.objects.select_for_update().in_bulk(plan.keys).values():
         given, draft = plan.keys[question.pk].draft, Draft.of(question)
         marking = given.marking if draft.marking == MarkingSettings() else draft.marking
-        add_version(question, replace(draft, key=given.key, marking=marking))
+        keyed = replace(draft, key=given.key, marking=marking)
+        add_version(
+            question, old_keys.set_aside(keyed) if old_keys.asks_otherwise(question, given) else keyed
+        )
     if person:
         Note.objects.bulk_create(
             Note(author_id=person.pk, question=question, text="\n\n".join(item.warnings))
@@ -126,11 +130,11 @@ def _stored(notebook: Notebook | None) -> dict[_Identity, list[tuple[int, str]]]
         return {}
     versions = QuestionVersion.objects.filter(question__notebook=notebook, question__deleted=None)
     found: dict[_Identity, dict[int, str]] = defaultdict(dict)
-    for text, figures, sheet, pk, key in versions.order_by("pk").values_list(
-        "text", "figures", "sheet", "question", "question__key"
+    for text, figures, sheet, pk, key, old_key in versions.order_by("pk").values_list(
+        "text", "figures", "sheet", "question", "question__key", "question__old_key"
     ):
         table = sheet and from_json(Table, sheet)
-        found[_identity(text, (figure["digest"] for figure in figures), table)][pk] = key
+        found[_identity(text, (figure["digest"] for figure in figures), table)][pk] = key or old_key
     return {identity: list(questions.items()) for identity, questions in found.items()}
 
 

@@ -6,6 +6,7 @@ from django.db import connection, transaction
 from django.db.models import F, Max, Min
 from django.utils.translation import gettext as _
 
+from notebooks_app import old_keys
 from notebooks_app.drafts import Draft
 from notebooks_app.models import Notebook, Question, QuestionVersion, Tag
 from notebooks_app.models.question import Wording
@@ -72,10 +73,20 @@ def add_part(question: Question, draft: Draft, notebook: Notebook) -> Question:
 
 @transaction.atomic
 def edit_question(
-    question: Question, draft: Draft, notebook: Notebook, *, seen_version: int | None = None
+    question: Question,
+    draft: Draft,
+    notebook: Notebook,
+    *,
+    seen_version: int | None = None,
+    key_holds: bool = False,
 ) -> None:
-    """A change of wording makes a new version; a change of tags does not, nor as a rule one of notebook."""
+    """A change of wording makes a new version; a change of tags does not, nor as a rule one of notebook.
+
+    `key_holds` is the teacher's word that the draft's key is right for the draft's question.
+    """
     current = Question.objects.select_for_update().get(pk=question.pk)
+    if not key_holds:
+        draft = old_keys.after_edit(current, draft)
     reworded = Draft.of(current).wording != draft.wording
     if reworded and seen_version not in {None, current.version}:
         raise Refusal(
@@ -92,20 +103,28 @@ def edit_question(
     if reworded:
         add_version(current, draft)
         _share_stem(current, draft.stem)
-        if draft.stem == current.stem and (draft.text, draft.table) != (current.own_text, current.table):
+        if old_keys.asks_otherwise(current, replace(draft, stem=current.stem, figures=current.shown_figures)):
             _outdate_later_parts(current)
+
+
+def keep_old_key(question: Question, seen_version: int | None = None) -> None:
+    """The key that was typed before an edit is right for the question as it now stands."""
+    if not question.old_key or seen_version not in {None, question.version}:
+        raise Refusal(_("This question has just been edited. The page now shows it as it stands."))
+    draft = replace(Draft.of(question), key=question.old_key)
+    edit_question(question, draft, question.notebook, seen_version=question.version, key_holds=True)
 
 
 def _outdate_later_parts(question: Question) -> None:
     """One that builds on this part was solved with its old words."""
     for part in parts_of(question).select_for_update().filter(position__gt=question.position):
         if refers_back(part):
-            add_version(part, Draft.of(part))
+            add_version(part, old_keys.set_aside(Draft.of(part)))
 
 
 def _share_stem(question: Question, stem: str) -> None:
     for part in parts_of(question).select_for_update().exclude(pk=question.pk).exclude(stem=stem):
-        add_version(part, replace(Draft.of(part), stem=stem))
+        add_version(part, old_keys.after_edit(part, replace(Draft.of(part), stem=stem)))
 
 
 def _move_to(question: Question, notebook: Notebook) -> None:

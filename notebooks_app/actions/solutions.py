@@ -1,7 +1,7 @@
 """Approving, wording and publishing worked solutions. `docs/solutions.md` gives the states."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 from django.db import transaction
@@ -9,6 +9,7 @@ from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from notebooks_app.actions.questions import keep_old_key
 from notebooks_app.models import Notebook, Question, SolutionVersion, WorkedSolution
 from notebooks_app.refusal import Refusal
 from notebooks_app.solutions.merging import merge_scripts
@@ -17,8 +18,9 @@ from notebooks_app.solutions.signals import publication_changed, solution_change
 from progressive.limits import SOLUTION_HINTS, SOLUTION_STEPS, SOLUTION_TEXT_CHARS
 from progressive.program.execution import Execution, Value
 from progressive.records import to_json
-from progressive.solutions.checks import doubts_in, errors_in
+from progressive.solutions.checks import errors_in, warnings_in
 from progressive.solutions.drafting import draft
+from progressive.solutions.redrafting import has_same_method, with_teachers_words
 from progressive.solutions.script import Basis, Script, ScriptStep
 from progressive.solutions.variants import VariantSettings
 
@@ -64,8 +66,10 @@ def approve(
         "round_id": round_id,
     }
     script = draft(basis)
-    if solution and solution.computed and solution.program == program:
-        kept = _with_teachers_words(script, draft(solution.basis), solution.script)
+    if solution and solution.computed and has_same_method(solution.basis, basis):
+        kept, is_whole = with_teachers_words(script, basis, solution.script, solution.basis)
+        if not is_whole:
+            _set_aside(user, solution)
         return _store(question, solution, {**approval, "wording": to_json(kept)})
     _set_aside(user, solution)
     return _store(question, solution, {**approval, "wording": to_json(script), "edited": False})
@@ -73,10 +77,14 @@ def approve(
 
 @transaction.atomic
 def write_by_hand(user: Signer, question: Question) -> WorkedSolution:
-    """Start a solution that no program computes, or approve such a one again for the present question."""
-    solution, signature = _lock(question), _signature(user, question)
+    """Start a solution that no program computes, or approve such a one again, with the key that it had."""
+    solution = _lock(question)
     if solution and not solution.computed:
-        return _store(question, solution, signature)
+        if question.old_key:
+            keep_old_key(question)
+            question.refresh_from_db()
+        return _store(question, solution, _signature(user, question))
+    signature = _signature(user, question)
     _set_aside(user, solution, with_approval=True)
     empty = {"program": "", "execution": None, "answer": None, "model": "", "round_id": None, "edited": False}
     return _store(question, solution, {**signature, **empty, "wording": to_json(Script((ScriptStep(""),)))})
@@ -110,23 +118,25 @@ def restore(user: Signer, question: Question, version: SolutionVersion) -> Worke
     same_footing = version.footing == solution.footing
     _set_aside(user, solution, with_approval=not same_footing)
     contents = {"wording": version.wording} if same_footing else version.contents
-    return _store(question, solution, {**contents, "edited": False})
+    return _store(question, solution, {**contents, "edited": False, "held": False})
 
 
 def publish(user: Signer, question: Question, *, seen_revision: int | None = None) -> SolutionVersion:
     """Sign the draft as a new version, unless it is the one in force already.
 
-    One whose answer is typed in, or refused by the key, is published only by a teacher who has seen it.
+    One that the editor warns about is published only by a teacher who has seen it there.
     """
     # The checks may wait for a worker, so they come before the lock, and the revision ties the two together.
     checked = WorkedSolution.objects.filter(question=question).select_related("question_version").first()
     errors = errors_in(checked.script, checked.basis) if checked else []
     if checked and seen_revision is None:
-        errors += doubts_in(checked.basis)
+        errors += warnings_in(checked.script, checked.basis)
     with transaction.atomic():
         solution = _existing(question)
         if solution.question_version.number != question.version:
             raise Refusal(_("The question has been edited since this was approved. Approve it again first."))
+        if solution.held:
+            raise Refusal(_("Its approval has been taken back. Approve an answer first."))
         if (
             not checked
             or checked.revision != solution.revision
@@ -175,17 +185,16 @@ def withdraw(question: Question) -> None:
 
 
 @transaction.atomic
-def withdraw_approval(user: Signer, question: Question) -> None:
-    """The draft's program is no longer approved. What a teacher wrote or published stays in the history."""
-    solution = _existing(question)
-    if solution.published and solution.published.program != solution.program:
-        restore(user, question, solution.published)
-    elif solution.edited or solution.versions.exists():
+def take_back(question: Question, program: str) -> None:
+    """The program is no longer approved: a draft of it is held, and students no longer get it."""
+    solution = _lock(question)
+    if solution is None:
+        return
+    if solution.published and solution.published.program == program:
         withdraw(question)
-        write_by_hand(user, question)
-    else:
-        solution.delete()
-        solution_changed.send(WorkedSolution, question=question)
+        solution.published = None
+    if solution.program == program and not solution.held:
+        _store(question, solution, {"held": True})
 
 
 @transaction.atomic
@@ -193,17 +202,6 @@ def set_variants(question: Question, settings: VariantSettings, *, on: bool) -> 
     solution = _existing(question)
     solution.variants, solution.variants_on = to_json(settings), on
     _save_publication(question, solution)
-
-
-def _with_teachers_words(new: Script, old: Script, edited: Script) -> Script:
-    """A new draft of the same program, with each text that the teacher changed in the old one."""
-    drafted = {step.source: step.words for step in old.steps}
-    changed = {step.source: step.words for step in edited.steps if step.words != drafted.get(step.source)}
-    return Script(
-        tuple(replace(step, words=changed.get(step.source, step.words)) for step in new.steps),
-        new.conclusion if edited.conclusion == old.conclusion else edited.conclusion,
-        new.hints if edited.hints == old.hints else edited.hints,
-    )
 
 
 def _check_size(script: Script, *, computed: bool) -> None:
@@ -240,6 +238,7 @@ def _signature(user: Signer, question: Question) -> dict[str, Any]:
         "approver_id": user.pk,
         "approver_name": user.name,
         "approved": timezone.now(),
+        "held": False,
     }
 
 

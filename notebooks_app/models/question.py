@@ -18,6 +18,9 @@ class Wording(models.Model):
     stem = models.TextField(blank=True, default="", help_text="The start of `text` that all its parts share.")
     figures = models.JSONField(default=list)
     key = models.TextField(blank=True)
+    old_key = models.TextField(
+        blank=True, default="", help_text="In place of `key`: one typed before an edit, until it is checked."
+    )
     marking = models.JSONField(default=dict)
     rounding_from_text = models.BooleanField(default=True)
     sheet = models.JSONField(null=True, help_text="The table of a question that a formula answers.")

@@ -80,6 +80,7 @@ class WorkedSolution(Approval):
     question = models.OneToOneField(Question, models.CASCADE, related_name="solution")
     revision = models.PositiveIntegerField(default=1, help_text="Goes up with each change of the draft.")
     edited = models.BooleanField(default=False, help_text="It has a teacher's wording that no version has.")
+    held = models.BooleanField(default=False, help_text="Its approval has been taken back.")
     published = models.ForeignKey("SolutionVersion", models.SET_NULL, null=True, related_name="+")
     variants_on = models.BooleanField(default=False)
     variants = models.JSONField(default=dict)
@@ -90,6 +91,9 @@ class WorkedSolution(Approval):
     @property
     def worked(self) -> Worked:
         return fill(self.script, self.basis)
+
+    def is_approved_for(self, question: Question) -> bool:
+        return not self.held and self.question_version.number == question.version
 
     @property
     def is_as_published(self) -> bool:

@@ -12,11 +12,19 @@ class SolutionState(StrEnum):
     DRAFT = "draft"
     PUBLISHED = "published"
     OUTDATED = "outdated"
+    HELD = "held"
 
 
 def is_verified(path: str = "") -> Q:
     """A filter on questions, or on rows that reach one by a `path` such as "question__"."""
     return Q(**{f"{path}solution__published__question_version__number": F(f"{path}version")})
+
+
+def is_approved(path: str = "") -> Q:
+    """Likewise: the draft is approved for the question as it stands."""
+    return Q(
+        **{f"{path}solution__question_version__number": F(f"{path}version"), f"{path}solution__held": False}
+    )
 
 
 def verified(questions: QuerySet[Question]) -> QuerySet[Question]:
@@ -33,7 +41,8 @@ def with_solution_state(questions: QuerySet[Question]) -> QuerySet[Question]:
     state = Case(
         When(solution=None, then=Value(SolutionState.NONE.value)),
         When(is_verified(), then=Value(SolutionState.PUBLISHED.value)),
-        When(solution__question_version__number=F("version"), then=Value(SolutionState.DRAFT.value)),
+        When(is_approved(), then=Value(SolutionState.DRAFT.value)),
+        When(solution__held=True, then=Value(SolutionState.HELD.value)),
         default=Value(SolutionState.OUTDATED.value),
     )
     return questions.annotate(solution_state=state)
@@ -41,7 +50,7 @@ def with_solution_state(questions: QuerySet[Question]) -> QuerySet[Question]:
 
 def awaits_publishing() -> Q:
     """Approved for its present wording, while students get no solution or that of another program."""
-    return Q(solution__question_version__number=F("version")) & (
+    return is_approved() & (
         Q(solution__published=None)
         | Q(solution__published__question_version__number__lt=F("version"))
         | ~Q(solution__published__program=F("solution__program"))

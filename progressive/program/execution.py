@@ -71,6 +71,7 @@ class ProgramError:
 class FindingKind(StrEnum):
     MISCOPIED_NUMBER = "miscopied_number"
     UNUSED_GIVEN = "unused_given"
+    OLD_NUMBERS = "old_numbers"
     TYPED_RESULT = "typed_result"
     RECOMPUTED_DIFFERENTLY = "recomputed_differently"
     CARET_AS_POWER = "caret_as_power"

@@ -8,11 +8,13 @@ from fractions import Fraction
 from progressive.calculations import false_calculations, states_answer
 from progressive.marking import Verdict, mark
 from progressive.program.execution import FindingKind
+from progressive.program.syntax import normalise, parse
 from progressive.sheet_questions import is_formula
 from progressive.solutions.drafting.units import number_key
 from progressive.solutions.filling import as_written, fill, key_of, marking_of
-from progressive.solutions.numerals import Numeral, decimal_text, number_of, numerals_in, values_in
+from progressive.solutions.numerals import Numeral, counts_in, decimal_text, number_of, numerals_in, values_in
 from progressive.solutions.script import REFERENCE, Basis, Script
+from progressive.solutions.variants.copies import literals_in
 from progressive.solutions.variants.givens import typed_numbers
 from progressive.solutions.worked import Worked
 from progressive.stated_formulas import states_formula, without_formulas
@@ -25,7 +27,6 @@ _PERIOD = re.compile(r"\w+ (?:second|minute|hour|day|week|month|year)s? (?:is|ar
 _HALF_A_REFERENCE = re.compile(
     r"\[ *(?:step|working) *\d+(?! *\]|\d)|(?<![\[\w])answer\]|\[answer\b(?! *\])", re.I
 )
-_NOT_WORKED_OUT = {FindingKind.TYPED_RESULT, FindingKind.IGNORES_TABLE}
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,7 @@ def errors_in(script: Script, basis: Basis) -> list[Problem]:
 
 
 def warnings_in(script: Script, basis: Basis) -> list[Problem]:
+    """What a teacher must have seen in the editor before the solution is published."""
     worked, key = fill(script, basis), key_of(basis)
     if basis.answer and number_of(basis.answer) is None:
         # An equation to be solved can look like its solution: 5x - y = 5 and y = 5.
@@ -81,7 +83,7 @@ def warnings_in(script: Script, basis: Basis) -> list[Problem]:
         or _gives_away(hint, key, basis)
     ]
     if basis.table is not None:
-        return [*problems, *doubts_in(basis)]
+        return [*problems, *_findings(script, basis)]
     if basis.execution and not _wrong_conclusion(script, worked, basis):
         known = values_in(basis.question, decimal_comma=basis.marking.decimal_comma) | {_answer(basis)}
         known |= {abs(n) for step in basis.execution.steps if (n := number_of(step.value)) is not None}
@@ -91,7 +93,7 @@ def warnings_in(script: Script, basis: Basis) -> list[Problem]:
             for numeral in _quantities(script.conclusion, basis)
             if numeral.value not in known and number_of(basis.answer) is not None
         ]
-    return [*problems, *_typed_into_steps(script, basis), *doubts_in(basis)]
+    return [*problems, *_typed_into_steps(script, basis), *_findings(script, basis), *_refused_by_key(basis)]
 
 
 def _gives_away(hint: str, key: str, basis: Basis) -> bool:
@@ -101,31 +103,44 @@ def _gives_away(hint: str, key: str, basis: Basis) -> bool:
 
 
 def _typed_into_steps(script: Script, basis: Basis) -> Iterator[Problem]:
-    """A step that only states a number, where the question does not give it."""
+    """A number that the question does not give: stated as a step, or used while one that it gives is not."""
     steps = basis.execution.steps if basis.execution else ()
-    typed = set(typed_numbers(basis))
+    typed = set(typed_numbers(basis.question, basis.program, decimal_comma=basis.marking.decimal_comma))
+    is_suspect = bool(typed) and _leaves_out_a_given(basis)
     for number, shown in enumerate(script.steps, 1):
-        step = steps[shown.source - 1] if shown.source and shown.source <= len(steps) else None
-        size = abs(number_of(step.value) or Fraction(0)) if step and not step.working else None
-        if size is not None and size in typed:
+        if not (shown.source and shown.source <= len(steps)):
+            continue
+        step = steps[shown.source - 1]
+        sizes = set() if step.working else {abs(number_of(step.value) or Fraction(0))}
+        if is_suspect:
+            sizes |= {literal.value for literal in literals_in(parse(step.code))}
+        for size in sorted(sizes & typed):
             message = "This number is not in the question. The model typed it, so check it."
             yield Problem(Place("steps", number), message, decimal_text(size), blocks=False)
 
 
-def doubts_in(basis: Basis) -> list[Problem]:
-    """The warnings that a teacher must have seen before the solution is published."""
+def _leaves_out_a_given(basis: Basis) -> bool:
     findings = basis.execution.findings if basis.execution else ()
-    typed = [each.message for each in findings if each.kind in _NOT_WORKED_OUT]
-    return [
-        *(Problem(Place("conclusion"), message, blocks=False) for message in typed),
-        *_refused_by_key(basis),
-    ]
+    used = {literal.value for literal in literals_in(parse(normalise(basis.program)))} | {Fraction(1)}
+    return any(finding.kind is FindingKind.UNUSED_GIVEN for finding in findings) or any(
+        count.value not in used for count in counts_in(basis.question)
+    )
+
+
+def _findings(script: Script, basis: Basis) -> Iterator[Problem]:
+    """What the run was warned about, at the step that it concerns."""
+    if basis.execution is None:
+        return
+    steps = basis.execution.steps
+    numbers = {step.source: number for number, step in enumerate(script.steps, 1)}
+    for finding in basis.execution.findings:
+        source = next((index for index, step in enumerate(steps, 1) if step.line == finding.line), None)
+        place = Place("steps", numbers[source]) if source and source in numbers else Place("conclusion")
+        yield Problem(place, finding.message, blocks=False)
 
 
 def _refused_by_key(basis: Basis) -> Iterator[Problem]:
     """A teacher can approve an answer that the key left to them, such as 10/3 for 3.33."""
-    if basis.table is not None:
-        return
     key, answer = number_key(basis), number_of(basis.answer)
     if not basis.key.strip() or answer is None or (key and key.value == answer):
         return

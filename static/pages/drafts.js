@@ -20,7 +20,8 @@ document.addEventListener("input", ({ target }) => {
 
 // Fired before the response is acted on, which may mean leaving the page.
 document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr, requestConfig } }) => {
-  if (xhr.status >= 300) return;
+  // A retargeted answer asks something about the text, which is then still needed.
+  if (xhr.status >= 300 || xhr.getResponseHeader("HX-Retarget")) return;
   for (const field of elt.closest("form")?.querySelectorAll("[data-draft]") ?? []) {
     if (field.value !== requestConfig.parameters[field.name]) continue;
     sessionStorage.removeItem(field.dataset.draft);

@@ -51,6 +51,11 @@ review.addEventListener("after-morph", ({ target }) => {
   shown().firstElementChild.scrollIntoView({ block: "nearest" });
 });
 
+// The list of drafts that Publish all left stays until it is pressed again.
+const left = document.getElementById("left");
+left.addEventListener("htmx:afterSwap", () => refresh(["questions"]));
+review.addEventListener("htmx:beforeRequest", ({ detail }) => detail.target === left && left.replaceChildren());
+
 review.addEventListener("change", countTicks);
 review.addEventListener("click", (event) => {
   const link = event.target.closest("[data-open], [data-skip]");

@@ -34,6 +34,11 @@ document.getElementById("chat").addEventListener("htmx:beforeOnLoad", ({ detail:
   if (xhr.status === 204 && elt.closest(".asked, .composer, .steps, .round-tools form, [hx-confirm]")) started = true;
 });
 
+// "Is it a new question?" is about the message as it was sent.
+const choice = document.getElementById("new-or-follow-up");
+choice.closest("form").addEventListener("input", () => choice.replaceChildren());
+choice.closest("form").addEventListener("htmx:afterOnLoad", ({ detail }) => detail.xhr.status === 204 && choice.replaceChildren());
+
 // Each question is a page of its own, so the list's place is carried from one to the next.
 list.scrollTop = Number(sessionStorage.getItem("list-scroll"));
 addEventListener("pagehide", () => sessionStorage.setItem("list-scroll", list.scrollTop));

@@ -38,6 +38,7 @@ _NAMES = {
         run-edited explain-step keep-program keep-answer stop-explanation retry-explanation keep-explanation
         review review-part solve-all approve-selection publish-all add-part pause-batch resume-batch
         run-formula cancel-batch edit-step take-candidate failure failure-part withdraw-target
+        undo-approval keep-key
 
         export question-numbers print share unshare copy-notebook
         import-preview import-confirm import-cancel import-image

@@ -115,7 +115,7 @@ class Targets:
         withdrawn = set(taken_back.values_list("solution__question", "program", "approved"))
         self._refused |= {(self.first_of(question), program) for question, program, _when in withdrawn}
         current = WorkedSolution.objects.filter(
-            question__in=questions, question_version__number=F("question__version")
+            question__in=questions, question_version__number=F("question__version"), held=False
         ).exclude(program="")
         rows = current.order_by("pk").values_list("question", "program", "approved", "answer", "model")
         for question, program, approved, answer, model in rows:

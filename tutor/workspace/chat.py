@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from notebooks_app.models import Question
+from progressive.solutions.numerals import counts_in, numerals_in, values_in
 from tutor.accounts.models import User
 from tutor.jobs.models import Job
 from tutor.jobs.selectors import jobs_by_subject
@@ -47,3 +48,13 @@ def chat(user: User, question: Question, size: int = PAGE) -> Chat:
         for item in shown
     ]
     return Chat(entries, size, size + PAGE if len(newest) > size else None)
+
+
+def has_new_numbers(user: User, question: Question, message: str) -> bool:
+    """Then it may be a new question, which a run would work out exactly, where a reply in prose would not."""
+    comma, round = question.notebook.decimal_comma, selectors.best_answer(user, question)
+    steps = round.record.execution.steps if round and round.record.execution else ()
+    shown = [question.text, question.key, *(f"{s.working} {s.value.text if s.value else ''}" for s in steps)]
+    known = values_in("\n".join(shown), decimal_comma=comma)
+    typed = [*numerals_in(message, decimal_comma=comma), *(n for n in counts_in(message) if n.value > 2)]
+    return any(n.value not in known and not (n.is_label or n.is_rounding) for n in typed)

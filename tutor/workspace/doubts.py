@@ -4,6 +4,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from progressive.loop import Judge, Round, State, Status
+from progressive.program.execution import FindingKind
 from progressive.ranking.candidates import Agreement
 
 
@@ -17,16 +18,26 @@ class Doubt(models.IntegerChoices):
     RETRIED = 40, _("Agrees after another try")
     UNSEEN_IMAGE = 45, _("The model cannot see its image")
     LOW_AGREEMENT = 50, _("The programs disagree")
+    AGAIN = 55, _("To approve again")
     WARNING = 60, _("Has a warning")
+    OLD_KEY = 63, _("Changed: check the key")
+    OLD_NUMBERS = 66, _("Uses the old numbers")
     FAILED = 70, _("No answer")
     UNDECIDED = 80, _("The key cannot decide")
     DISAGREES = 90, _("Disagrees with the key")
+
+    @property
+    def must_be_opened(self) -> bool:
+        """Whether it is approved only by a teacher who has it before them, and never in a ticked lot."""
+        return Doubt.AGAIN <= self <= Doubt.OLD_NUMBERS
 
 
 def doubt_of(state: State, *, has_figures: bool) -> Doubt:
     round = round_to_review(state)
     if round is None:
         return Doubt.WORKING
+    if round.execution and any(each.kind is FindingKind.OLD_NUMBERS for each in round.execution.findings):
+        return Doubt.OLD_NUMBERS
     if state.status is Status.FAILED:
         return Doubt.DISAGREES if rejected_by_key(round) else Doubt.FAILED
     if state.reason:

@@ -23,7 +23,7 @@ def examples_for(user: User | None, question: Question) -> tuple[Solved, ...]:
     if question.group:
         others = others.exclude(group=question.group)
     approved = WorkedSolution.objects.filter(
-        question__in=others, question_version__number=F("question__version")
+        question__in=others, question_version__number=F("question__version"), held=False
     ).exclude(program="")
     rows = approved.order_by("-approved").values_list("question__text", "program")[:_NEWEST]
     return most_similar(question.text, (Solved(*row) for row in rows))

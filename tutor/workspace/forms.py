@@ -95,6 +95,8 @@ class QuestionForm(CheckFields, TableFields):
         widget=forms.TextInput({"autocomplete": "off", "spellcheck": "false", "data-no-submit": True}),
     )
 
+    key_holds = forms.BooleanField(label=_("The key is still right"), required=False)
+    edited = forms.IntegerField(required=False, widget=forms.HiddenInput)
     version = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
     MARKING_FIELDS = ("decimal_places", "significant_figures", "tolerance", "required_unit")
@@ -125,7 +127,8 @@ class QuestionForm(CheckFields, TableFields):
             "by_hand": question.by_hand,
             **cls.initial_checks(question.teacher_checks),
             **cls.initial_table(question),
-            "key": question.key,
+            "key": question.key or question.old_key,
+            "edited": question.pk,
             "version": question.version,
             "notebook": question.notebook_id,
             "tags": ", ".join(tag.name for tag in question.tags.all()) if question.pk else "",
@@ -201,6 +204,10 @@ class FilterForm(forms.Form):
 
 class MessageForm(forms.Form):
     message = LongText(limit=limits.MESSAGE_CHARS, error_messages={"required": _("Type something first.")})
+
+
+class FollowUpForm(MessageForm):
+    follow_up = forms.BooleanField(required=False)
 
 
 class RejectForm(forms.Form):

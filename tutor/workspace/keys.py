@@ -7,7 +7,9 @@ from notebooks_app.solutions.selectors import solution_of
 from progressive.loop import Round
 from progressive.marking import MarkingSettings, Verdict, mark_result
 from progressive.program.execution import Value
+from progressive.sheet_questions import with_key
 from progressive.solutions.approximations import as_key, is_closed_form, marking_for
+from progressive.solver import Problem, mark_round
 
 _AMOUNT = re.compile(r"(?P<before>[$£€¥₹] ?|[a-z] ?= ?)?[-−]?\d[\d.,/ ]*?(?P<after> ?[^\d\s.,/][^\d]*[23]?)?")
 
@@ -18,15 +20,24 @@ def key_of_round(round: Round, question: Question) -> str:
     return key_from(round.answer, question) if round.answer else ""
 
 
+def key_on_approval(round: Round, problem: Problem, question: Question) -> str:
+    """Of a question with an old key: that, if the answer agrees with it, and otherwise the answer."""
+    agrees = mark_round(round, with_key(problem, question.old_key)).verdict is Verdict.CORRECT
+    return question.old_key if agrees else key_of_round(round, question)
+
+
 def key_from(answer: Value, question: Question) -> str:
     """The answer, written as the question's keys are: with the old key's unit, and its decimal mark."""
     plain = as_key(answer)
     if question.notebook.decimal_comma:
         plain = plain.replace(", ", "; ").replace(".", ",")
-    old = _AMOUNT.fullmatch(question.key)
+    was = question.key or question.old_key
+    old = _AMOUNT.fullmatch(was)
     # A program may give 30% as 0.3.
-    if not old or (question.key.endswith("%") and re.match(r"-?0\.|\d+/", answer.text)):
+    if not old or (was.endswith("%") and re.match(r"-?0\.|\d+/", answer.text)):
         return plain
+    if (old["before"] or "").strip() in set("$£€₹") and re.fullmatch(r"-?\d+[.,]\d", plain):
+        plain += "0"
     dressed = f"{old['before'] or ''}{plain}{old['after'] or ''}"
     mark = mark_result(dressed, answer, marking_with(answer, question), question=question.text)
     return dressed if mark.verdict is Verdict.CORRECT else plain
@@ -42,6 +53,6 @@ def marking_with(answer: Value, question: Question) -> MarkingSettings:
 def approved_key(question: Question, version: QuestionVersion) -> str:
     """The answer that a teacher approved for this wording, if any. It marks the programs they passed over."""
     solution = solution_of(question)
-    solved = solution.question_version if solution else None
+    solved = solution.question_version if solution and not solution.held else None
     is_same = solved is not None and (solved.text, solved.sheet) == (version.text, version.sheet)
     return solution.key if solution and is_same else ""

@@ -1,5 +1,6 @@
 """Reads for the review queue and for Solve all. Each takes the user."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from statistics import median
 
@@ -7,7 +8,12 @@ from django.db.models import Case, Count, F, IntegerField, Max, OuterRef, Q, Que
 
 from notebooks_app import selectors as notebooks
 from notebooks_app.models import Notebook, Question
-from notebooks_app.solutions.selectors import SolutionState, awaits_publishing, with_solution_state
+from notebooks_app.solutions.selectors import (
+    SolutionState,
+    awaits_publishing,
+    unpublished,
+    with_solution_state,
+)
 from progressive import loop
 from tutor.accounts.models import User
 from tutor.jobs import estimates
@@ -15,7 +21,11 @@ from tutor.workspace import selectors
 from tutor.workspace.doubts import Doubt, round_to_review
 from tutor.workspace.models import Batch, Round, Run
 
-_UNAPPROVED = Q(solution_state__in=[SolutionState.NONE, SolutionState.OUTDATED])
+_UNAPPROVED = Q(solution_state__in=[SolutionState.NONE, SolutionState.OUTDATED]) | Q(solution__held=True)
+# Only a key that was typed anew says anything about an approved program on an edited question.
+_UNCONFIRMED = Q(solution_state=SolutionState.OUTDATED, run_origin=Run.Origin.RECHECK) & (
+    Q(key="") | Q(key=F("solution__question_version__key"))
+)
 _UNTRIED = Q(by_hand=False) & (
     Q(run_status=None) | Q(run_status__in=[loop.Status.STOPPED, loop.Status.PAUSED])
 )
@@ -35,6 +45,10 @@ class Entry:
     @property
     def approvable(self) -> bool:
         return self.round is not None and self.round.approvable
+
+    @property
+    def tickable(self) -> bool:
+        return self.approvable and not self.doubt.must_be_opened
 
 
 @dataclass(frozen=True)
@@ -57,9 +71,14 @@ def _standing(user: User, notebook: Notebook) -> QuerySet[Question]:
     return found.annotate(
         latest_run=Subquery(latest.values("pk")[:1]),
         run_status=Subquery(latest.values("status")[:1]),
+        run_origin=Subquery(latest.values("origin")[:1]),
+        run_doubt=Subquery(latest.values("doubt")[:1]),
         doubt=Case(
             When(by_hand=True, then=Value(Doubt.BY_HAND)),
-            default=Subquery(latest.values("doubt")[:1]),
+            When(Q(run_doubt__gt=Doubt.OLD_KEY) | Q(run_doubt=Doubt.WORKING), then=F("run_doubt")),
+            When(~Q(old_key=""), run_doubt__isnull=False, then=Value(Doubt.OLD_KEY)),
+            When(Q(solution__held=True) | _UNCONFIRMED, run_doubt__lt=Doubt.AGAIN, then=Value(Doubt.AGAIN)),
+            default=F("run_doubt"),
             output_field=IntegerField(),
         ),
     )
@@ -92,6 +111,20 @@ def entries(user: User, questions: list[Question]) -> list[Entry]:
         outdated = fact["solution_state"] == SolutionState.OUTDATED
         found.append(Entry(question, Doubt(fact["doubt"]), outdated, run, round))
     return found
+
+
+def tickable_rounds(user: User, notebook: Notebook, chosen: Collection[int]) -> list[Round]:
+    """Those of the chosen that the queue shows now, and that may be approved unopened."""
+    ticked = selectors.rounds(user).filter(pk__in=chosen).values("run__question")
+    found = entries(user, list(queue(user, notebook).filter(pk__in=ticked)))
+    return [entry.round for entry in found if entry.round and entry.round.pk in chosen and entry.tickable]
+
+
+def last_approved(user: User, notebook: Notebook) -> Question | None:
+    """The user's latest approval here that is not published yet, so that a slip can be undone on the spot."""
+    drafts = unpublished(notebooks.questions(user).filter(notebook=notebook)).select_related("solution")
+    own = drafts.filter(solution__approver=user, solution__round_id__isnull=False)
+    return own.order_by("solution__approved").last()
 
 
 def counts(user: User, notebook: Notebook) -> dict[str, int]:

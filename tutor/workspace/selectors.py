@@ -5,7 +5,7 @@ from django.db.models.functions import Coalesce
 
 from notebooks_app import selectors as notebooks
 from notebooks_app.models import Notebook, Question
-from notebooks_app.solutions.selectors import with_solution_state
+from notebooks_app.solutions.selectors import SolutionState, with_solution_state
 from progressive.loop import Status
 from tutor.accounts.models import User
 from tutor.workspace.models import Explanation, Round, Run
@@ -48,7 +48,11 @@ def with_standing(questions: QuerySet[Question]) -> QuerySet[Question]:
     ).order_by("-pk")[:1]
     run_status = Coalesce(Subquery(latest.values("status")), Value(""))
     return with_solution_state(questions).annotate(
-        standing=Case(When(solution=None, then=run_status), default=F("solution_state")),
+        standing=Case(
+            When(solution=None, then=run_status),
+            When(solution__held=True, then=Value(SolutionState.HELD.value)),
+            default=F("solution_state"),
+        ),
         run_prog=Subquery(latest.values("prog")),
     )
 

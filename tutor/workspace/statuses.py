@@ -36,6 +36,7 @@ STANDINGS: dict[str, Standing] = {
     SolutionState.DRAFT: Standing.APPROVED,
     SolutionState.PUBLISHED: Standing.PUBLISHED,
     SolutionState.OUTDATED: Standing.OUTDATED,
+    SolutionState.HELD: Standing.OUTDATED,
 }
 
 FAULTS = {

@@ -20,6 +20,7 @@ from tutor.workspace import topics
 from tutor.workspace.actions import batches, explanations, runs
 from tutor.workspace.examples import examples_for
 from tutor.workspace.models import Batch, Explanation, Run
+from tutor.workspace.staleness import with_staleness
 
 
 class AdvanceRun:
@@ -37,6 +38,8 @@ class AdvanceRun:
         event = solver.perform(
             replace(run.state, rules=rules_here(run.state.rules)), problem, backend, listener
         )
+        if isinstance(event, loop.Executed):
+            event = with_staleness(run, event)
 
         def commit() -> bool:
             if isinstance(event, loop.Generated):

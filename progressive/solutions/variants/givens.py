@@ -13,7 +13,6 @@ from itertools import combinations
 from progressive.marking.words import ORDINALS
 from progressive.program.syntax import normalise, parse
 from progressive.solutions.numerals import Numeral, counts_in, decimal_text, numerals_in, values_in_words
-from progressive.solutions.script import Basis
 from progressive.solutions.variants.copies import (
     Form,
     Literal,
@@ -76,10 +75,10 @@ def constants_for(question: str) -> set[Fraction]:
     return {value for value, words in _constants().items() if words.search(question)}
 
 
-def typed_numbers(basis: Basis) -> list[Fraction]:
+def typed_numbers(question: str, program: str, *, decimal_comma: bool = False) -> list[Fraction]:
     """The program's numbers that are neither givens nor known constants."""
-    numerals = numerals_in(basis.question, decimal_comma=basis.marking.decimal_comma)
-    return _unexplained(basis.question, numerals, literals_in(parse(normalise(basis.program))))
+    numerals = numerals_in(question, decimal_comma=decimal_comma)
+    return _unexplained(question, numerals, literals_in(parse(normalise(program))))
 
 
 def read_givens(source: Source) -> tuple[list[Given], set[Fraction]]:

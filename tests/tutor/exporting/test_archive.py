@@ -40,7 +40,7 @@ ELSEWHERE = {
     }),
     Question: (records.QuestionRecord, {
         "notebook": "its parent",
-        "text stem figures key marking rounding_from_text sheet version": "its last version",
+        "text stem figures key old_key marking rounding_from_text sheet version": "its last version",
     }),
     QuestionVersion: (records.WordingRecord, {"question": "its parent", "runs": "under the question"}),
     Note: (records.NoteRecord, {"question": "its parent", "author": "whoever imports it"}),

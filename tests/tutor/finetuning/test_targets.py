@@ -122,7 +122,7 @@ def test_withdrawn_approval_stays_out_although_the_key_agrees(
         solutions.publish(teacher, failed)
     withdraw()
     assert replies() == set()
-    assert not WorkedSolution.objects.filter(program=RIGHT).exists()
+    assert not WorkedSolution.objects.filter(program=RIGHT, held=False).exists()
     assert not WorkedSolution.objects.exclude(published=None).exists()
     assert Question.objects.filter(solution__versions__program=RIGHT).exists() == published
     press(approve)

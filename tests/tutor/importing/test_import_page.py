@@ -63,7 +63,7 @@ def test_second_import_makes_no_duplicates_and_no_second_notebook(client, upload
 def test_question_that_was_edited_is_no_new_question_but_a_deleted_one_is(bring_in, notebook):
     bring_in("Halve 9.;4.5\nHalve 8.;4", notebook)
     first, second = notebook.questions.all()
-    edit_question(first, Draft("What is half of 9?", "4.5"), notebook)
+    edit_question(first, Draft("What is half of 9?", "4.5"), notebook, key_holds=True)
     delete(second)
     bring_in("Halve  9.;4.5\nHalve 8.;4", notebook)
     assert stored(notebook) == [("What is half of 9?", "4.5"), ("Halve 8.", "4")]

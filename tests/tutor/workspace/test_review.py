@@ -145,7 +145,7 @@ def test_edited_question_comes_back_with_its_program_run_again(solved, press, do
     press(f"/notebooks/{notebook.pk}/publish/")
     assert verified_version(fresh(run)).number == 2
 
-    edit_question(fresh(run), Draft("Work out 6 times 8.", "48"), notebook)
+    edit_question(fresh(run), Draft("Work out 6 plus 7.", "13"), notebook)
     do_jobs()
     assert doubts(teacher, notebook) == ["DISAGREES"]
 

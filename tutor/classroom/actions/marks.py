@@ -54,7 +54,11 @@ def correct_key(teacher: User, item: AssignedQuestion, key: str, seen_version: i
     if problem := fault_in_key(key, question.marking_in_force, question.table):
         raise Refusal(_("This key cannot be read. %s") % problem)
     edit_question(
-        question, replace(Draft.of(question), key=key), question.notebook, seen_version=seen_version
+        question,
+        replace(Draft.of(question), key=key),
+        question.notebook,
+        seen_version=seen_version,
+        key_holds=True,
     )
     announce_question(question)
 

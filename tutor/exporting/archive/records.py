@@ -71,6 +71,7 @@ class WordingRecord(Record):
     stem: QuestionText
     figures: Annotated[Several[Figure], Field(max_length=100)]
     key: Annotated[str, Field(max_length=limits.FORMULA_CHARS)]
+    old_key: Annotated[str, Field(max_length=limits.FORMULA_CHARS)] = ""
     marking: Marking
     rounding_from_text: bool
     sheet: Annotated[Table, AfterValidator(lambda table: Table.of(table.rows))] | None = None
@@ -192,6 +193,7 @@ class SolutionRecord(ApprovalRecord):
 
     revision: Number
     edited: bool
+    held: bool = False
     published: Number | None
     variants_on: bool
     variants: VariantSettings

@@ -2,7 +2,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from notebooks_app.actions.solutions import withdraw_approval
+from notebooks_app.actions.solutions import take_back
 from notebooks_app.refusal import Refusal
 from tutor.accounts.models import User
 from tutor.finetuning.models import Failure
@@ -19,7 +19,7 @@ def withdraw_target(user: User, failure: Failure, digest: str) -> None:
     if not targets:
         raise Refusal(_("This is no longer the correction. The page now shows where the failure stands."))
     for approved in questions(user).filter(pk__in=[each.question_id for each in targets if each.approved]):
-        withdraw_approval(user, approved)
+        take_back(approved, targets[0].program)
     failure.refresh_from_db(fields=["withdrawn"])
     failure.withdrawn = list(dict.fromkeys([*failure.withdrawn, targets[0].program]))
     failure.save(update_fields=["withdrawn"])

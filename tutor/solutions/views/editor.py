@@ -98,7 +98,7 @@ def _context(request: SignedInRequest, question: Question) -> dict[str, object]:
         "problems": errors + warnings_in(script, basis),
         "is_blocked": bool(errors),
         "is_untouched": is_untouched,
-        "is_outdated": solution.question_version.number != question.version,
+        "is_outdated": not solution.is_approved_for(question),
         "next_draft": selectors.next_draft(request.user, question),
         "other_drafts": selectors.other_drafts(request.user, question).count(),
     }

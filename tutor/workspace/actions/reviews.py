@@ -1,4 +1,4 @@
-"""What a teacher does with an answer: approve it, reject it, rewrite a step, or correct the key."""
+"""What a teacher does with an answer: approve, undo, reject, rewrite a step or correct the key."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -10,6 +10,7 @@ from notebooks_app.actions import solutions
 from notebooks_app.actions.questions import edit_question
 from notebooks_app.drafts import Draft
 from notebooks_app.models import Question
+from notebooks_app.parts import text_for_model
 from notebooks_app.refusal import Refusal
 from notebooks_app.solutions.selectors import solution_of
 from progressive import loop
@@ -22,23 +23,25 @@ from progressive.solutions.variants.givens import constants_for
 from tutor.accounts.models import User
 from tutor.finetuning.actions.failures import queue_failure
 from tutor.workspace.actions import runs
-from tutor.workspace.keys import key_of_round, marking_with
+from tutor.workspace.keys import key_of_round, key_on_approval, marking_with
 from tutor.workspace.models import Round, Run
+from tutor.workspace.staleness import approved_round, edit_since
 
 
 @transaction.atomic
 def approve_round(user: User, round: Round) -> None:
-    """Sign the round's program, which drafts the question's worked solution."""
+    """Sign the round's program, which drafts the question's worked solution, and settles an old key."""
     question, round = _as_they_stand(round)
     _refuse_if_blocked(round)
-    solution = solution_of(question)
-    if solution and solution.round_id == round.pk:
+    if _is_approved(question, round):
         raise Refusal(_("This answer has already been approved."))
     if not round.approvable:
         raise Refusal(_("This answer is no longer waiting for you. The page now shows where the run stands."))
     if not round.record.accepted:
         _judge(user, round, Judgment(True, Judge.TEACHER))
     record = round.record
+    if question.old_key:
+        return _approve_with_key(user, question, round, key_on_approval(record, round.run.problem, question))
     assert record.execution is not None
     assert record.answer is not None
     solutions.approve(
@@ -50,6 +53,15 @@ def approve_round(user: User, round: Round) -> None:
         model=round.run.model,
         round_id=round.pk,
     )
+    return None
+
+
+@transaction.atomic
+def undo_approval(round: Round) -> None:
+    question, round = _as_they_stand(round)
+    if not _is_approved(question, round):
+        raise Refusal(_("This answer is not approved. The page now shows where the question stands."))
+    runs.take_back(question, round.program)
 
 
 def approve_rounds(user: User, rounds: Iterable[Round]) -> int:
@@ -68,7 +80,7 @@ def approve_rounds(user: User, rounds: Iterable[Round]) -> int:
 def reject_round(user: User, round: Round, reason: str) -> None:
     question, round = _as_they_stand(round)
     if _is_approved(question, round):
-        raise Refusal(_("This answer has been approved. Edit one of its steps, or solve the question again."))
+        raise Refusal(_("This answer has been approved. Undo that first, or edit one of its steps."))
     _judge(user, round, Judgment(False, Judge.TEACHER, reason))
 
 
@@ -77,9 +89,10 @@ def edit_step(user: User, round: Round, place: int, words: str) -> Run:
     """Write the program again from the row at `place` of its outline. Returns the run that does so.
 
     That is the round's own run while it has a rejection to spend, and otherwise a new, unscored one.
+    A program that is corrected is no longer approved.
     """
     question, round = _as_they_stand(round)
-    rows, state = round.outline, round.run.state
+    rows = round.outline
     if not 0 <= place < len(rows):
         raise Refusal(_("This program has no such step."))
     comma = question.marking_in_force.decimal_comma
@@ -89,7 +102,10 @@ def edit_step(user: User, round: Round, place: int, words: str) -> Run:
         raise Refusal(_("Change the step's words first. Say what it should work out."))
     if question.runs.filter(status__in=loop.EFFECTS).exists():
         raise Refusal(_("The model is still working on this question. Wait for it, or press Stop."))
-    if state.awaits_teacher == round.record and not _is_approved(question, round):
+    runs.take_back(question, round.program)
+    question, round = _as_they_stand(round)
+    state = round.run.state
+    if state.awaits_teacher == round.record:
         _judge(user, round, Judgment(False, Judge.TEACHER, edit=edit))
         if state.rejections_left:
             return round.run
@@ -104,32 +120,43 @@ def correct_key(user: User, round: Round) -> None:
     """Make the round's answer the question's key, and approve its program."""
     question, round = _as_they_stand(round)
     _refuse_if_blocked(round)
-    execution, answer = round.record.execution, round.record.answer
-    if execution is None or answer is None:
+    if round.record.answer is None:
         raise Refusal(_("This round has no answer."))
-    key = key_of_round(round.record, question)
-    if problem := fault_in_key(key, question.marking_in_force, question.table):
-        raise Refusal(_("This answer cannot be a key. %s") % problem)
-    draft = Draft.of(question)
-    # The other accepted answers were other ways to write the wrong key.
-    marking = replace(draft.marking, other_answers=(), tolerance=marking_with(answer, question).tolerance)
-    edit_question(question, replace(draft, key=key, marking=marking), question.notebook)
-    for run in question.runs.filter(status__in=loop.EFFECTS):
-        runs.stop_run(run)
-    start = loop.given_program(round.program, Judge.TEACHER)
-    executed = loop.advance(start, loop.Executed(execution, answer))
-    approve_round(user, runs.recheck(user, runs.locked(question), executed, round).rounds.get())
+    _approve_with_key(user, question, round, key_of_round(round.record, question))
 
 
 def recheck_approval(question: Question) -> None:
-    """After an edit, run the approved program on the new wording, ready to be approved again."""
+    """After an edit, run the approved program again, on the new givens where only those changed."""
     solution = solution_of(question)
     if solution is None or solution.question_version.is_spreadsheet != question.is_spreadsheet:
         return
-    if solution.program and not question.by_hand:
-        state = loop.given_program(solution.program, runs.judge_of(question))
-        approved = Round.objects.filter(pk=solution.round_id or 0, run__question=question).first()
-        runs.recheck(None, question, state, approved, model=solution.model)
+    if solution.program and not (solution.held or question.by_hand):
+        edit = edit_since(solution, text_for_model(question))
+        carried = None if question.is_spreadsheet else edit.carried(solution.program)
+        state = loop.given_program(carried or solution.program, runs.judge_of(question))
+        runs.recheck(None, question, state, approved_round(solution), model=solution.model)
+
+
+def _approve_with_key(user: User, question: Question, round: Round, key: str) -> None:
+    """A new key makes a new version of the question, so the program is approved in a run of that."""
+    execution, answer = round.record.execution, round.record.answer
+    assert execution is not None
+    assert answer is not None
+    if problem := fault_in_key(key, question.marking_in_force, question.table):
+        raise Refusal(_("This answer cannot be a key. %s") % problem)
+    draft = Draft.of(question)
+    marking = draft.marking
+    if key != question.old_key:
+        # The other accepted answers were other ways to write the old key.
+        marking = replace(marking, other_answers=(), tolerance=marking_with(answer, question).tolerance)
+    edit_question(question, replace(draft, key=key, marking=marking), question.notebook, key_holds=True)
+    for run in question.runs.filter(status__in=loop.EFFECTS):
+        runs.stop_run(run)
+        if run.version.number > question.version:
+            run.delete()
+    start = loop.given_program(round.program, Judge.TEACHER)
+    executed = loop.advance(start, loop.Executed(execution, answer))
+    approve_round(user, runs.recheck(user, runs.locked(question), executed, round).rounds.get())
 
 
 def _as_they_stand(round: Round) -> tuple[Question, Round]:
@@ -141,7 +168,7 @@ def _as_they_stand(round: Round) -> tuple[Question, Round]:
 
 def _is_approved(question: Question, round: Round) -> bool:
     solution = solution_of(question)
-    return solution is not None and solution.round_id == round.pk
+    return solution is not None and solution.round_id == round.pk and not solution.held
 
 
 def _refuse_if_blocked(round: Round) -> None:

@@ -6,11 +6,13 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from notebooks_app.actions import solutions
 from notebooks_app.actions.questions import add_question
 from notebooks_app.drafts import Draft
-from notebooks_app.models import Notebook, Question
+from notebooks_app.models import Notebook, Question, WorkedSolution
 from notebooks_app.parts import text_for_model
 from notebooks_app.refusal import Refusal
+from notebooks_app.solutions.selectors import solution_of
 from progressive import loop, score
 from progressive.loop import Judge, Rules, State
 from progressive.ranking.verifier.folder import BadVerifier
@@ -25,6 +27,7 @@ from tutor.jobs.models import Job
 from tutor.workspace import topics
 from tutor.workspace.doubts import doubt_of
 from tutor.workspace.models import Batch, Round, Run
+from tutor.workspace.staleness import approved_round
 
 
 def rules_of(user: User) -> Rules:
@@ -63,9 +66,11 @@ def run_edited_program(user: User, original: Round, program: str) -> Run:
 def run_own_program(user: User, question: Question, program: str, original: Round | None = None) -> Run:
     """A program or a formula that the teacher typed."""
     question = locked(question)
-    state = loop.given_program(
-        as_formula(program) if question.is_spreadsheet else program, judge_of(question)
-    )
+    program, solution = as_formula(program) if question.is_spreadsheet else program, solution_of(question)
+    replaced = original.program if original else solution.program if solution else ""
+    if replaced and program.split() != replaced.split():
+        take_back(question, replaced)
+    state = loop.given_program(program, judge_of(question))
     return create_run(user, question, state, origin=Run.Origin.PROGRAM_EDIT, edited_from=original)
 
 
@@ -76,9 +81,20 @@ def take_candidate(user: User, original: Round, place: int) -> Run:
     if place >= len(others):
         raise Refusal(_("This round has no such program."))
     question = locked(original.run.question)
+    take_back(question, original.program)
     state = loop.given_program(others[place].program, judge_of(question))
     origin = {"origin": Run.Origin.CANDIDATE, "edited_from": original, "model": original.run.model}
     return create_run(user, question, state, adapter=original.run.adapter, **origin)
+
+
+@transaction.atomic
+def take_back(question: Question, program: str) -> None:
+    """If the program is approved or published, it no longer is, and its run waits for a judgment again."""
+    solution = WorkedSolution.objects.filter(question=question, program=program, held=False).first()
+    round = approved_round(solution) if solution and solution.is_approved_for(question) else None
+    solutions.take_back(question, program)
+    if round and round.run.status == loop.Status.SOLVED and not round.run.state.awaits_teacher:
+        record(round.run_id, loop.Retracted(round.number))
 
 
 def recheck(
@@ -170,4 +186,6 @@ def _store_round(run: Run, round: loop.Round, user: User | None) -> None:
     fields = to_json(round)
     if round.judgment:
         fields |= {"judged_by": user, "judged": timezone.now()}
+    else:
+        fields |= {"judged_by": None, "judged": None}
     run.rounds.update_or_create(number=round.number, defaults=fields)

@@ -96,7 +96,7 @@ class Run(models.Model):
 class Round(models.Model):
     """Append-only: the execution, the review and the judgment are each filled in once.
 
-    The one exception is a teacher's rejection of what the key accepted, which records that the key agreed.
+    A teacher can still reject what the key accepted, which records that the key agreed, or undo an approval.
     """
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="rounds")

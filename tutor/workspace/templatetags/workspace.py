@@ -9,8 +9,9 @@ from progressive.program.execution import Value
 from progressive.sheet_questions import is_formula
 from progressive.signs import is_statement, sign_before
 from tutor.pages.maths import digit_groups
+from tutor.workspace import keys
 from tutor.workspace.doubts import Doubt, is_low
-from tutor.workspace.keys import key_of_round
+from tutor.workspace.models import Round as StoredRound
 from tutor.workspace.models import Run
 from tutor.workspace.statuses import FAULTS, FORMULA_FAULTS, STANDINGS, Standing
 
@@ -42,8 +43,13 @@ def is_of(run: Run, question: Question) -> bool:
     return run.version.number == question.version
 
 
+@register.filter
+def key_on_approval(round: StoredRound, question: Question) -> str:
+    return keys.key_on_approval(round.record, round.run.problem, question)
+
+
 register.filter("is_low", is_low)
-register.filter("as_key", key_of_round)
+register.filter("as_key", keys.key_of_round)
 
 
 @register.inclusion_tag("workspace/value.html")

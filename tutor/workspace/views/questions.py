@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from notebooks_app import parts, selectors
+from notebooks_app import old_keys, parts, selectors
 from notebooks_app.actions import notebooks
 from notebooks_app.actions import questions as actions
 from notebooks_app.drafts import Draft
@@ -18,7 +18,7 @@ from notebooks_app.refusal import Refusal
 from progressive.marking import read_answer
 from progressive.sheet_questions import mark_typed, problem_from, stored_key
 from tutor.accounts.selectors import SignedInRequest
-from tutor.pages.forms import cleaned
+from tutor.pages.forms import cleaned, number_in
 from tutor.pages.images import image_response
 from tutor.pages.responses import done
 from tutor.workspace import topics
@@ -56,7 +56,9 @@ def edit(request: SignedInRequest, question_id: int) -> HttpResponse:
     question = get_object_or_404(selectors.questions(request.user), pk=question_id)
 
     def save(draft: Draft, data: dict[str, Any]) -> Question:
-        actions.edit_question(question, draft, data["notebook"], seen_version=data["version"])
+        actions.edit_question(
+            question, draft, data["notebook"], seen_version=data["version"], key_holds=data["key_holds"]
+        )
         return question
 
     return _form_page(request, question, save, {"question": question, "source": question})
@@ -87,6 +89,9 @@ def preview(request: SignedInRequest) -> HttpResponse:
         "form": form,
         "question": question,
     }
+    if edited := selectors.questions(request.user).filter(pk=number_in(request.POST, "edited") or 0).first():
+        draft = old_keys.after_edit(edited, replace(form.draft, figures=edited.shown_figures))
+        context["key_is_in_doubt"] = bool(draft.old_key)
     if question.key and typed["try_answer"]:
         problem = problem_from(question.text, question.key, settings, question.table)
         context["mark"] = mark_typed(typed["try_answer"], problem)

@@ -12,6 +12,7 @@ from notebooks_app.models import Notebook
 from notebooks_app.solutions.selectors import unpublished
 from tutor.accounts.selectors import SignedInRequest
 from tutor.jobs.selectors import jobs_by_subject
+from tutor.pages.differences import marked
 from tutor.pages.forms import number_in
 from tutor.pages.responses import done
 from tutor.workspace import review, topics
@@ -70,12 +71,20 @@ def _context(request: SignedInRequest, notebook: Notebook) -> dict[str, Any]:
         "entries": entries,
         "current": current,
         "job": job,
+        "changed": _changed(current),
+        "just_approved": review.last_approved(user, notebook),
         "previous": order[index - 1] if order[1:] else None,
         "next": order[(index + 1) % len(order)] if order[1:] else None,
         "counts": review.counts(user, notebook),
         "progress": review.progress(user, notebook),
         "first_draft": unpublished(notebooks.questions(user).filter(notebook=notebook)).first(),
     }
+
+
+def _changed(entry: review.Entry | None) -> str:
+    """The question, with what has been struck out and put in since it was approved."""
+    was = entry.question.solution.question_version.text if entry and entry.outdated else ""
+    return marked(was, entry.question.text) if entry and was and was != entry.question.text else ""
 
 
 def _index_to_open(order: list[int], query: QueryDict) -> int:

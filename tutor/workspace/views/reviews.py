@@ -1,19 +1,20 @@
-"""A teacher's verdicts, from the chat or the review queue. Each answers 204."""
+"""A teacher's verdicts, from the chat or the review queue. Each answers 204 when all went well."""
 
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from notebooks_app import selectors as notebooks
 from notebooks_app.actions import solutions
+from notebooks_app.actions.questions import keep_old_key
 from notebooks_app.refusal import Refusal
 from notebooks_app.solutions.selectors import verified
 from tutor.accounts.selectors import SignedInRequest
-from tutor.pages.forms import cleaned
+from tutor.pages.forms import cleaned, number_in
 from tutor.pages.responses import done
-from tutor.workspace import selectors
+from tutor.workspace import review, selectors, topics
 from tutor.workspace.actions import reviews
 from tutor.workspace.forms import RejectForm, StepForm
 
@@ -28,16 +29,29 @@ def approve(request: SignedInRequest, round_id: int) -> HttpResponse:
 
 
 @require_POST
+def undo_approval(request: SignedInRequest, round_id: int) -> HttpResponse:
+    reviews.undo_approval(get_object_or_404(selectors.rounds(request.user), pk=round_id))
+    return done(_("The approval is undone. The question is back in the review queue."))
+
+
+@require_POST
+def keep_key(request: SignedInRequest, question_id: int) -> HttpResponse:
+    question = get_object_or_404(notebooks.questions(request.user), pk=question_id)
+    keep_old_key(question, number_in(request.POST, "version"))
+    topics.announce_question(question)
+    return done(_("The key is in use again."))
+
+
+@require_POST
 def approve_selection(request: SignedInRequest, notebook_id: int) -> HttpResponse:
     notebook = get_object_or_404(notebooks.notebooks(request.user), pk=notebook_id)
     chosen = {int(pk) for pk in request.POST.getlist("round") if pk.isdecimal() and len(pk) < 19}
     if not chosen:
         raise Refusal(_("Tick the questions to approve first."))
-    rounds = selectors.rounds(request.user).filter(run__question__notebook=notebook, pk__in=chosen)
-    count = reviews.approve_rounds(request.user, rounds)
+    count = reviews.approve_rounds(request.user, review.tickable_rounds(request.user, notebook, chosen))
     message = ngettext("Approved %s question.", "Approved %s questions.", count) % count
     if count < len(chosen):
-        raise Refusal(f"{message} {_('The others have changed meanwhile. Look at them again.')}")
+        raise Refusal(f"{message} {_('The others have changed meanwhile. Open each, and check it.')}")
     return done(message)
 
 
@@ -68,9 +82,5 @@ def publish_all(request: SignedInRequest, notebook_id: int) -> HttpResponse:
     count = len(outcome.published)
     message = ngettext("Published %s worked solution.", "Published %s worked solutions.", count) % count
     if outcome.refused:
-        question, reason = outcome.refused[0]
-        stays = _("“%(question)s” is still a draft. %(reason)s") % {"question": question, "reason": reason}
-        others = len(outcome.refused) - 1
-        more = ngettext("%s more needs a look.", "%s more need a look.", others) % others if others else ""
-        raise Refusal(f"{message} {stays} {more}".strip())
+        return render(request, "workspace/review/left.html", {"outcome": outcome, "published": message})
     return done(message)

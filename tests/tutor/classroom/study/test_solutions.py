@@ -76,7 +76,7 @@ def test_unverified_solution_is_never_shown(lesson, item, maya, change):
     maya.press("hints/1")
     open_all(maya)
     if change == "edit":
-        edit_question(item.question, Draft(f"{CRATES} Take care.", KEY), lesson.notebook)
+        edit_question(item.question, Draft(f"{CRATES} Take care.", KEY), lesson.notebook, key_holds=True)
         approved(lesson.teacher, Question.objects.get(), PROGRAM)
     else:
         withdraw(Question.objects.get())

@@ -38,7 +38,7 @@ def secret_of(work: Work) -> Scheme:
     scheme, draft = scheme_of(work), solution_of(work.item.question)
     if work.variant:
         return replace(scheme, key=work.variant["key"])
-    return replace(scheme, key=draft.key) if draft and not scheme.key else scheme
+    return replace(scheme, key=scheme.key or work.item.question.old_key or (draft.key if draft else ""))
 
 
 @dataclass(frozen=True)
