@@ -3,7 +3,7 @@
 from django.test import Client
 
 from tutor.accounts.models import User
-from tutor.classroom.actions.students import join_class
+from tutor.classroom.actions.joining import join_class, let_in
 from tutor.classroom.actions.study.answers import give_answer
 from tutor.classroom.actions.study.variants import begin
 from tutor.classroom.models import AssignedQuestion
@@ -12,7 +12,8 @@ from tutor.classroom.selectors.study.sheet import stamp_of
 
 def enrol(classroom, name):
     student = User(name=name)
-    join_class(classroom, student)
+    if not join_class(classroom, student):
+        let_in(student.join_requests.get())
     return student
 
 

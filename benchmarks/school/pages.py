@@ -26,6 +26,7 @@ _TRIES = 4
 _OF_NO_PAGE = {
     *("attempt_id", "batch_id", "explanation_id", "invitation_id", "message_id", "own_question_id"),
     *("report_id", "round_id", "run_id", "user_id", "digest", "number", "place", "token", "uidb64"),
+    "join_request_id",
 }
 
 

@@ -69,7 +69,7 @@ def _figures(number: Fraction, last_place: int) -> int:
 
 
 def _has_all_digits(key: Amount, target: Fraction, number: Fraction, least: int) -> bool:
-    """Whether the key is a decimal of `least` figures or more, and `number` agrees with it as far as it goes."""
+    """Whether the key is a decimal of `least` figures or more, and `number` agrees with them all."""
     if key.places is None or _figures(target, key.places) < least:
         return False
     has_point = key.places > 0 or key.node.unsigned.kind is not Kind.NUMBER

@@ -19,7 +19,7 @@ SUM = "// Sum of the fractions\nconst answer = 3 / 4 + 5 / 6;"
 
 def cell(teacher, name, number):
     row = teacher.locator("#grid tbody tr", has_text=name)
-    return row.locator("td").nth(number).locator("a, span")
+    return row.locator("td").nth(number + 1).locator("a, span")
 
 
 def publish_two_questions(teacher, provider, url):
@@ -143,8 +143,8 @@ def test_whole_lesson(page, device, provider, installation):
         teacher.get_by_role("link", name="CSV").click()
     rows = list(csv.reader(download.value.path().read_text(encoding="utf-8-sig").splitlines()))
     assert [[row[0], *row[3:]] for row in rows[1:]] == [
-        ["Anahita Silva", "1", "2", "1", "2", "1", "", "0", "0"],
-        ["Benedict Okoro", "1", "2", "1", "2", "0", "0", "1", "0"],
+        ["Anahita Silva", "0", "2", "1", "0", "2", "1", "1", "", "0", "0", "0"],
+        ["Benedict Okoro", "1", "2", "0", "1", "2", "0", "0", "0", "1", "0", "0"],
     ]
 
     follow(teacher, "Benedict Okoro")
@@ -153,3 +153,46 @@ def test_whole_lesson(page, device, provider, installation):
     expect(teacher.get_by_role("heading", name="1 student")).to_be_visible()
     ben.reload()
     expect(button(ben, "Sign in")).to_be_visible()
+
+
+def test_second_account_waits_and_the_register_is_put_right(page, device, provider, installation, audit):
+    teacher, ana, second = page, device(PHONE), device(PHONE)
+    publish_two_questions(teacher, provider, installation.url)
+    make_class(teacher)
+    admit_by_code(teacher, ana)
+    link = f"{installation.url.rstrip('/')}/join/?code={teacher.locator('p.code').inner_text()}"
+    assign_train_first(teacher)
+    button(teacher, "Open solutions now").click()
+    follow(ana, "Question 1:")
+    expect(ana.locator("#looking")).to_be_visible()
+    button(ana, "Show me how").tap()
+    expect(ana.locator("#opened-1")).to_be_visible()
+    check(ana, "152")
+    expect(teacher.locator("#grid tbody .total")).to_have_text(["0/2", "1"])
+    audit(teacher, "grid-after-solution")
+    audit(ana, "right-after-solution")
+
+    second.goto(link)
+    second.get_by_label("Your name").fill("silva anahíta")
+    second.get_by_label("Choose a password").fill("blue heron")
+    second.get_by_label("Type it again").fill("blue heron")
+    button(second, "Join the class").tap()
+    second.get_by_label("I am a different person").check()
+    button(second, "Join the class").tap()
+    follow(second, "Go to my work")
+    expect(second.get_by_role("heading", name="Waiting for your teacher")).to_be_visible()
+    audit(second, "waiting-to-join")
+    follow(teacher, "Students")
+    audit(teacher, "join-requests")
+    button(teacher, "Let in").click()
+    expect(second.get_by_role("heading", name="Friday")).to_be_visible()
+
+    follow(teacher, "Add from a list")
+    teacher.get_by_label("Or type or paste").fill("Name,ID,Username\nAnahita Silva,S-41,anahita.silva")
+    button(teacher, "Preview").click()
+    audit(teacher, "roster-of-ids")
+    button(teacher, "Save 1 ID").click()
+    follow(teacher, "Anahita Silva")
+    button(teacher, "Reset the password").click()
+    expect(teacher.locator(".slips li")).to_contain_text("Student ID S-41")
+    audit(teacher, "namesakes-slip")

@@ -34,6 +34,7 @@ pytestmark = pytest.mark.slow
 
 # The tables and columns whose values an upgrade changes or moves on purpose.
 CHANGED = {
+    "classroom.Classroom.open_to_join": "A code now has an end, `joinable_until`",
     "auth.Permission": "Django makes them from the models, and the site uses none",
     "contenttypes.ContentType": "Django makes them from the models",
 }

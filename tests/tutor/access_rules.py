@@ -54,7 +54,7 @@ _NAMES = {
         student slip rename-student reset-student remove-student restore-student delete-student
         assignment download-results edit-assignment open-solutions close-solutions delete-assignment
         restore-assignment assigned-question correct-assigned-key accept-value mark-again assigned-image
-        work override-mark resolve-report
+        work override-mark resolve-report let-in turn-away
     """,
     Rule.ANY_STUDENT: "study study-assignments joined",
     Rule.CLASS_MEMBER: """

@@ -101,6 +101,9 @@ def paths(press, model, teacher, question, item, people):
         "class_id": classroom.pk,
         "classroom_id": classroom.pk,
         "membership_id": student.memberships.get().pk,
+        "join_request_id": classroom.join_requests.create(
+            student=enrol(add_class(teacher, "Club"), "Ana Silva")
+        ).pk,
         "assignment_id": item.assignment_id,
         "item_id": item.pk,
         "work_id": attempt.work_id,

@@ -1,10 +1,16 @@
 """Students' names: comparing them, and telling namesakes apart."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from itertools import permutations
 
 from tutor.accounts.models import User
+
+_MOST_WORDS = 5
+# Letters whose stroke or join is no accent to Unicode.
+_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 
 
 def tidy(name: str) -> str:
@@ -19,6 +25,26 @@ def folded(name: str) -> str:
 def comparable(name: str) -> str:
     """The same for “Zoë Khan”, “zoe khan” and “KHAN, Zoë”."""
     return " ".join(sorted(folded(name).replace(",", " ").split()))
+
+
+def are_alike(first: str, second: str) -> bool:
+    """Whether one could pass for the other: “Ana Silva”, “SILVA, Ána”, “AnaSilva” and “Ana-Silva 2”."""
+    numbers = [re.findall(r"\d+", folded(name)) for name in (first, second)]
+    if all(numbers) and numbers[0] != numbers[1]:
+        return False  # A class may go by “Pupil 1” and “Pupil 2”.
+    ours, theirs = _words(first), _words(second)
+    if not (ours and theirs) or sorted("".join(ours)) != sorted("".join(theirs)):
+        return comparable(first) == comparable(second)
+    return sorted(ours) == sorted(theirs) or not _run_together(ours).isdisjoint(_run_together(theirs))
+
+
+def _words(name: str) -> list[str]:
+    letters = folded(name).translate(_PLAIN)
+    return "".join(each if unicodedata.category(each)[0] in "LM" else " " for each in letters).split()
+
+
+def _run_together(words: list[str]) -> set[str]:
+    return set(map("".join, permutations(words))) if len(words) <= _MOST_WORDS else {"".join(words)}
 
 
 def labels(students: Iterable[User]) -> dict[int, str]:

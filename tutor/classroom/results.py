@@ -27,12 +27,11 @@ def assignment_sheets(assignment: Assignment) -> dict[str, Sheet]:
 
 def class_sheets(classroom: Classroom) -> dict[str, Sheet]:
     columns = progress(classroom, classroom.assignments.filter(deleted=None).order_by("pk"))
-    titles = [
-        _("%(title)s (out of %(count)s)") % {"title": c.assignment, "count": c.questions} for c in columns
-    ]
+    patterns = (_("%(title)s (out of %(count)s)"), _("%(title)s (right after seeing the solution)"))
+    titles = [p % {"title": c.assignment, "count": c.questions} for c in columns for p in patterns]
     rows: Sheet = [[*_who_header(), *titles]]
     rows += [
-        [*_who(place), *(column.solved[place.student_id] for column in columns)]
+        [*_who(place), *(counts[place.student_id] for c in columns for counts in (c.right, c.helped))]
         for _label, place in register(classroom)
     ]
     return {_("Results"): rows}
@@ -47,24 +46,26 @@ def _who(place: Membership) -> list[str]:
 
 
 def _results(grid: grids.Grid) -> Iterator[Sequence[Entry]]:
-    patterns = (_("Q%s mark"), _("Q%s tries"), _("Q%s hints"))
-    yield [*_who_header(), _("Right"), _("Out of"), *(p % c.number for c in grid.columns for p in patterns)]
+    patterns = (_("Q%s mark"), _("Q%s tries"), _("Q%s hints"), _("Q%s right after solution"))
+    totals = (_("Right"), _("Out of"), _("Right after seeing the solution"))
+    yield [*_who_header(), *totals, *(p % c.number for c in grid.columns for p in patterns)]
     for row in grid.rows:
         figures = (figure for cell in row.cells for figure in _figures(cell))
-        yield [*_who(row.place), row.solved, len(grid.columns), *figures]
+        yield [*_who(row.place), row.total.right, len(grid.columns), row.total.helped, *figures]
 
 
-def _figures(cell: grids.Cell) -> tuple[int | None, int, int]:
+def _figures(cell: grids.Cell) -> tuple[int | None, int, int, int]:
     """The mark is empty until an answer has been marked."""
-    mark = 1 if cell.solved else 0 if cell.state is grids.State.WRONG else None
-    return (mark, cell.work.tries, cell.work.hints_opened) if cell.work else (None, 0, 0)
+    mark = {grids.State.RIGHT: 1, grids.State.HELPED: 0, grids.State.WRONG: 0}.get(cell.state)
+    tries, hints = (cell.work.tries, cell.work.hints_opened) if cell.work else (0, 0)
+    return mark, tries, hints, int(cell.state is grids.State.HELPED)
 
 
 def _details(classroom: Classroom, grid: grids.Grid) -> Iterator[Sequence[Entry]]:
     yield [
         *_who_header(),
         *(_("Number"), _("Question"), _("State"), _("Mark"), _("Tries"), _("Hints")),
-        *(_("Steps opened"), _("Right at"), _("Late")),
+        *(_("Right after seeing the solution"), _("Steps opened"), _("Right at"), _("Late")),
     ]
     for row in grid.rows:
         for column, cell in zip(grid.columns, row.cells, strict=True):
@@ -78,7 +79,11 @@ def _details(classroom: Classroom, grid: grids.Grid) -> Iterator[Sequence[Entry]
 
 
 def _attempts(classroom: Classroom, grid: grids.Grid) -> Iterator[Sequence[Entry]]:
-    yield [*_who_header(), _("Number"), _("Time"), _("Answer"), _("Mark"), _("Marked by"), _("Comment")]
+    yield [
+        *_who_header(),
+        *(_("Number"), _("Time"), _("Answer"), _("Mark"), _("Marked by"), _("Comment")),
+        _("After seeing the solution"),
+    ]
     verdicts = {Verdict.CORRECT: _("right"), Verdict.INCORRECT: _("wrong")}
     by_work: dict[int, list[Attempt]] = {}
     for attempt in Attempt.objects.filter(work__item__in=[c.item for c in grid.columns], work__practice=0):
@@ -92,6 +97,7 @@ def _attempts(classroom: Classroom, grid: grids.Grid) -> Iterator[Sequence[Entry
                     verdicts.get(attempt.final_verdict, _("not marked yet")),
                     _("teacher") if attempt.override else "ProgTutor",
                     attempt.comment,
+                    _("yes") if attempt.after_solution else "",
                 ]
 
 

@@ -24,9 +24,13 @@ def announce_to_student(student_id: int) -> None:
     live.announce(live.audience(student_id), STUDY)
 
 
+def announce_place(classroom: Classroom, student_id: int) -> None:
+    announce_to_teacher(classroom)
+    announce_to_student(student_id)
+
+
 def announce_work(work: Work) -> None:
-    announce_to_teacher(work.item.assignment.classroom)
-    announce_to_student(work.student_id)
+    announce_place(work.item.assignment.classroom, work.student_id)
 
 
 def announce_class(classroom: Classroom) -> None:

@@ -48,6 +48,8 @@ urlpatterns = [
     path("study/", include("tutor.classroom.study_urls")),
     path("join/", joining.join, name="join-class"),
     path("joined/", joining.joined, name="joined"),
+    path("join-requests/<int:join_request_id>/let-in/", joining.let_in, name="let-in"),
+    path("join-requests/<int:join_request_id>/turn-away/", joining.turn_away, name="turn-away"),
     path("classes/", classes.index, name="classes"),
     path("classes/new/", classes.add, name="add-class"),
     path("classes/waiting/", marks.waiting_count, name="waiting-count"),

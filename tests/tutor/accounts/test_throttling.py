@@ -12,7 +12,8 @@ from tutor.accounts import throttling
 from tutor.accounts.models import GuessCount
 from tutor.accounts.passwords import slip_password
 from tutor.classroom.actions.classes import add_class
-from tutor.classroom.actions.students import reset_password, sign_up
+from tutor.classroom.actions.joining import sign_up
+from tutor.classroom.actions.students import reset_password
 
 WRONG, IN, WAIT = 200, 302, 429
 

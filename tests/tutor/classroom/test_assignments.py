@@ -1,4 +1,5 @@
 from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 from django.utils import timezone
@@ -178,3 +179,15 @@ def test_teacher_is_warned_of_a_solution_that_opens_elsewhere(
     second = classroom.assignments.create(title="Test", opens=test)
     second.items.create(question=item.question, position=1)
     assert ("solutions sooner" in client.get(f"/assignments/{second.pk}/").text) is warned
+
+
+def test_new_time_zone_keeps_due_times_on_the_clock(client, classroom, verified):
+    dues = [datetime(2026, 1, 15, 23, 59), datetime(2027, 7, 1, 9, 0), None]
+    for due in dues:
+        assign([classroom], Plan("Set", [verified()], due))
+    settings = {"name": "8B", "time_zone": "America/New_York", "daily_messages": 5}
+    page = client.post(f"/classes/{classroom.pk}/settings/", settings, follow=True).text
+    assert "Due dates keep their day and time" in page
+    assert list(classroom.assignments.order_by("pk").values_list("due", flat=True)) == [
+        due and due.replace(tzinfo=ZoneInfo("America/New_York")) for due in dues
+    ]

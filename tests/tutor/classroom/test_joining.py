@@ -1,13 +1,15 @@
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 import segno
 from django.db import connection
 from django.test import Client
+from django.utils import timezone
 
 from tests.school import browser_of, enrol
 from tutor.accounts.models import User
-from tutor.classroom import addresses
+from tutor.classroom import addresses, names
 from tutor.classroom.actions.classes import add_class
 from tutor.classroom.models import Classroom
 
@@ -40,6 +42,8 @@ def test_namesake_is_asked_first_and_then_told_apart(client, classroom, ana, ass
     assert classroom.memberships.count() == 1
     for _press in range(2):
         assert "ana.silva2" in join(classroom, "Ana Silva", namesake="on").text
+    assert classroom.memberships.count() == 1
+    client.post(f"/join-requests/{classroom.join_requests.get().pk}/let-in/")
     assert classroom.memberships.count() == 2
     grid = client.get(f"/assignments/{assignment.pk}/").text
     assert "Ana Silva (ana.silva)" in grid
@@ -134,3 +138,69 @@ def test_joining_again_with_the_same_password_signs_in_and_makes_no_second_accou
         pages = [*pool.map(press, range(3)), press(0)]
     assert all("zoe.khan<" in page for page in pages)
     assert classroom.memberships.count() == 1
+
+
+def test_code_expires_after_a_day_and_one_press_opens_it_again(client, classroom, ana, monkeypatch):
+    students, end = f"/classes/{classroom.pk}/students/", classroom.joinable_until.astimezone(classroom.zone)
+    assert f"It works until {end:%a} {end.day} {end:%b, %H:%M}." in client.get(students).text
+    tomorrow = timezone.now() + timedelta(hours=24, minutes=1)
+    monkeypatch.setattr(timezone, "now", lambda: tomorrow)
+    assert "This code has expired" in join(classroom, "Zoe Khan").text
+    assert browser_of(ana).get(f"/join/?code={classroom.join_code}").url == "/study/"
+    assert "The code expired on" in client.get(students).text
+    client.post(f"/classes/{classroom.pk}/code/open/", {"open": "yes"})
+    join(classroom, "Zoe Khan")
+    assert classroom.memberships.count() == 2
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "alike"),
+    [
+        ("Ana Silva", "SILVA,  Ána", True),
+        ("Ana Silva", "AnaSilva", True),
+        ("Ana Silva", "Silva-Ana.", True),
+        ("Ana Silva", "Ana Sil\u200bva 2", True),
+        ("Mary Ann O'Neil", "Oneil Maryann", True),
+        ("Søren Łaska", "Soren Laska", True),
+        ("王芳", "芳 王", True),
+        ("Amy Lee", "May Lee", False),
+        ("Pupil 1", "Pupil 2", False),
+        ("राम", "रमा", False),
+    ],
+)
+def test_names_are_alike_whatever_their_case_accents_spacing_and_order(first, second, alike):
+    assert (names.are_alike(first, second), names.are_alike(second, first)) == (alike, alike)
+
+
+@pytest.mark.parametrize("is_removed", [False, True])
+def test_namesake_sees_nothing_until_let_in(client, classroom, item, ana, is_removed):
+    if is_removed:
+        client.post(f"/students/{ana.memberships.get().pk}/remove/")
+    second, question = Client(), f"/study/questions/{item.pk}/"
+    assert "has to let you into 8B" in join(classroom, "silva ÁNA", client=second, namesake="on").text
+    assert "Fractions" not in second.get("/study/").text
+    assert second.get(question).status_code == 404
+    assert "silva.ana" not in client.get(f"/assignments/{item.assignment_id}/results.csv").text
+    assert '<span class="count">1' in client.get("/settings/").text
+    assert "Ana Silva (ana.silva)" in client.get(f"/classes/{classroom.pk}/waiting/").text
+    client.post(f"/join-requests/{classroom.join_requests.get().pk}/let-in/")
+    assert second.get(question).status_code == 200
+    assert 'class="count"' not in client.get("/settings/").text
+
+
+def test_namesake_from_another_class_waits_and_keeps_the_account_if_turned_away(
+    client, classroom, colleague, ana
+):
+    other = enrol(add_class(colleague, "Chess"), "Ana Silva")
+    for _press in range(2):
+        page = join(classroom, "", client=browser_of(other)).text
+        assert ("has to let you into 8B" in page, "You have joined" in page) == (True, False)
+    client.post(f"/join-requests/{classroom.join_requests.get().pk}/turn-away/")
+    assert [place.classroom.name for place in User.objects.get(pk=other.pk).memberships.all()] == ["Chess"]
+
+
+def test_account_made_only_to_ask_goes_when_it_is_turned_away(client, classroom, ana):
+    join(classroom, "Ana Silva", client=(second := Client()), namesake="on")
+    client.post(f"/join-requests/{classroom.join_requests.get().pk}/turn-away/")
+    assert User.objects.get(is_student=True) == ana
+    assert second.get("/study/").url.startswith("/sign-in/")

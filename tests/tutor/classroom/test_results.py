@@ -28,7 +28,7 @@ def test_grid_says_each_state_in_words(client, classroom, assignment, item, ana,
         ("Ben Okoro", "Not right yet, 1 try, 2 hints"),
         ("Cy Lee", "Right after seeing the solution, 1 try, 0 hints, late"),
     ]
-    assert page.context["columns"][0].solved == 2
+    assert page.context["columns"][0].total == grid.Total(right=1, helped=1)
 
 
 def test_wrong_answers_group_by_value_and_count_students(client, classroom, item, ana, ben):
@@ -97,20 +97,23 @@ def test_results_as_csv_and_xlsx(client, press, classroom, assignment, item, ana
     )
     data = client.get(f"/assignments/{assignment.pk}/results.csv").content.decode("utf-8-sig")
     assert list(csv.reader(io.StringIO(data))) == [
-        ["Name", "Username", "Student ID", "Right", "Out of", "Q1 mark", "Q1 tries", "Q1 hints"],
-        ["'=Cy()", "cy", "", "0", "1", "0", "1", "0"],
-        ["Ana Silva", "ana.silva", "", "1", "1", "1", "2", "0"],
-        ["Ben Okoro", "ben.okoro", "", "0", "1", "", "0", "0"],
+        [
+            *("Name", "Username", "Student ID", "Right", "Out of", "Right after seeing the solution"),
+            *("Q1 mark", "Q1 tries", "Q1 hints", "Q1 right after solution"),
+        ],
+        ["'=Cy()", "cy", "", "0", "1", "0", "0", "1", "0", "0"],
+        ["Ana Silva", "ana.silva", "", "1", "1", "0", "1", "2", "0", "0"],
+        ["Ben Okoro", "ben.okoro", "", "0", "1", "0", "", "0", "0", "0"],
     ]
     book = CalamineWorkbook.from_filelike(
         io.BytesIO(client.get(f"/assignments/{assignment.pk}/results.xlsx").content)
     )
-    assert [row[5:] for row in book.get_sheet_by_name("Attempts").to_python()[1:]] == [
+    assert [row[5:9] for row in book.get_sheet_by_name("Attempts").to_python()[1:]] == [
         ["1", "wrong", "teacher", "No"],
         ["1/2", "wrong", "ProgTutor", ""],
         ["3/4", "right", "ProgTutor", ""],
     ]
-    assert "Ana Silva,ana.silva,,1\r\n" in client.get(f"/classes/{classroom.pk}/results.csv").text
+    assert "Ana Silva,ana.silva,,1,0\r\n" in client.get(f"/classes/{classroom.pk}/results.csv").text
 
 
 def test_no_page_makes_more_queries_for_a_bigger_class(client, classroom, verified):

@@ -8,6 +8,7 @@ from notebooks_app.formats.source import Source
 from notebooks_app.formats.tables import xlsx_bytes
 from notebooks_app.refusal import Refusal
 from tests.school import enrol
+from tests.study import words_of
 from tutor.classroom.actions.classes import add_class
 from tutor.classroom.roster.reading import read_roster
 
@@ -120,3 +121,41 @@ def test_roster_cannot_take_over_anyone_elses_account(upload, classroom, colleag
     rows = f"Name,Username\nAna Silva,{theirs.username}\nColleague,colleague"
     assert (upload(rows), upload(rows)) == (["new"] * 2, ["present"] * 2)
     assert {place.student.username for place in classroom.memberships.all()} == {"ana.silva2", "colleague2"}
+
+
+def ids_in(classroom):
+    return dict(classroom.memberships.values_list("student__username", "school_id"))
+
+
+def test_list_that_only_adds_ids_can_be_saved(client, upload, classroom, ana, ben):
+    rows = "Name,ID\nAna Silva,007\nBen Okoro,8"
+    assert "Save 2 IDs" in client.post(f"/classes/{classroom.pk}/roster/", {"names": rows}).text
+    assert upload(rows) == ["gets_id"] * 2
+    assert upload("Name,ID\nAna Silva,7") == ["present"]
+    assert ids_in(classroom) == {"ana.silva": "007", "ben.okoro": "8"}
+
+
+def test_id_is_not_guessed_between_namesakes(upload, classroom, ana):
+    enrol(classroom, "Ana Silva")
+    assert upload("Name,ID\nAna Silva,1\nAna Silva,2") == ["present"] * 2
+    assert set(ids_in(classroom).values()) == {""}
+    assert upload("Name,ID,Username\nAna Silva,1,ana.silva2\nAna Silva,2,") == ["gets_id"] * 2
+    assert ids_in(classroom) == {"ana.silva": "2", "ana.silva2": "1"}
+
+
+def test_slips_of_namesakes_say_which_is_whose(client, upload, classroom):
+    upload("Name,ID\nAna Silva,S-9\nBen Okoro,\nAna Silva,S-4\nBen Okoro,\nCy Lee,")
+    page = client.get(f"/classes/{classroom.pk}/students/slips/").text
+    slips = [words_of(slip) for slip in re.findall(r"<li>(.*?Password.*?)</li>", page, re.S)]
+    for slip, (mark, username) in zip(
+        slips,
+        [
+            ("Student ID S-9", "ana.silva"),
+            ("Student ID S-4", "ana.silva2"),
+            ("Number 1 of 2", "ben.okoro"),
+            ("Number 2 of 2", "ben.okoro2"),
+            ("Cy Lee 8B Go to", "cy.lee"),
+        ],
+        strict=True,
+    ):
+        assert (mark in slip, f"Username {username} " in slip) == (True, True)

@@ -9,7 +9,7 @@ from tutor.accounts.models import User
 from tutor.classroom import topics
 from tutor.classroom.actions.assignments import Plan, assign
 from tutor.classroom.actions.classes import add_class
-from tutor.classroom.actions.students import join_class
+from tutor.classroom.actions.joining import join_class
 from tutor.classroom.models import Work
 from tutor.classroom.selectors.enrolment import items_of
 from tutor.jobs.actions import enqueue

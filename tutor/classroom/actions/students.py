@@ -1,64 +1,22 @@
-"""Joining and leaving a class, and a student's account."""
+"""Leaving a class, and a student's account."""
 
-from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from notebooks_app.models import Note
-from notebooks_app.refusal import Refusal
 from tutor.accounts.actions import end_sessions
 from tutor.accounts.models import User
 from tutor.accounts.passwords import issue_password
-from tutor.accounts.usernames import free_username
 from tutor.classroom import topics
 from tutor.classroom.models import Classroom, Membership, Message, OwnQuestion, Work
-from tutor.classroom.selectors.classes import has_other_teachers, students_called, with_password
+from tutor.classroom.selectors.classes import has_other_teachers
 from tutor.jobs.models import Job
 from tutor.pages import live
-
-MOST_STUDENTS = 500
-
-
-@transaction.atomic
-def join_class(classroom: Classroom, student: User) -> None:
-    """A student who is not saved yet gets a username and an account."""
-    classroom = Classroom.objects.select_for_update().get(pk=classroom.pk)
-    place = classroom.memberships.filter(student=student).first() if student.pk else None
-    if place and place.removed:
-        raise Refusal(_("Your teacher took you out of this class. Ask them to bring you back."))
-    if place:
-        return
-    if classroom.archived or not classroom.open_to_join:
-        raise Refusal(_("This class is closed to new students. Ask your teacher to open it."))
-    check_room(classroom, 1)
-    if not student.pk:
-        student.is_student, student.username = True, free_username(student.name)
-        student.save()
-    _announce(classroom.memberships.create(student=student))
-
-
-def sign_up(classroom: Classroom, name: str, password: str) -> User:
-    """The same name and password again are the same student, who pressed twice or scanned the code again."""
-    # Hashing is slow, and a transaction holds up every other writer.
-    known = students_called(classroom, name)
-    student = with_password(known, password) or User(name=name, password=make_password(password))
-    with transaction.atomic():
-        classroom = Classroom.objects.select_for_update().get(pk=classroom.pk)
-        since = [each for each in students_called(classroom, name) if each not in known]
-        student = with_password(since, password) or student
-        join_class(classroom, student)
-    return student
-
-
-def check_room(classroom: Classroom, newcomers: int) -> None:
-    if classroom.memberships.filter(removed=None).count() + newcomers > MOST_STUDENTS:
-        raise Refusal(_("A class holds up to %s students. The rest need another class.") % MOST_STUDENTS)
 
 
 def rename_student(membership: Membership, name: str) -> None:
     User.objects.filter(pk=membership.student_id).update(name=name)
-    _announce(membership)
+    topics.announce_place(membership.classroom, membership.student_id)
 
 
 def reset_password(membership: Membership) -> None:
@@ -69,13 +27,13 @@ def reset_password(membership: Membership) -> None:
 
 def remove_student(membership: Membership) -> None:
     Membership.objects.filter(pk=membership.pk).update(removed=timezone.now())
-    _announce(membership)
+    topics.announce_place(membership.classroom, membership.student_id)
     live.disconnect(live.audience(membership.student_id))
 
 
 def restore_student(membership: Membership) -> None:
     Membership.objects.filter(pk=membership.pk).update(removed=None)
-    _announce(membership)
+    topics.announce_place(membership.classroom, membership.student_id)
 
 
 @transaction.atomic
@@ -98,6 +56,7 @@ def delete_student(membership: Membership) -> bool:
     works.delete()
     own_questions.delete()
     student.memberships.filter(classroom__in=classes).delete()
+    student.join_requests.filter(classroom__teacher=membership.classroom.teacher_id).delete()
     for classroom in classes:
         topics.announce_to_teacher(classroom)
     topics.announce_to_student(student.pk)
@@ -110,8 +69,3 @@ def delete_student(membership: Membership) -> bool:
         end_sessions(student)
         student.delete()
     return not account_stays
-
-
-def _announce(membership: Membership) -> None:
-    topics.announce_to_teacher(membership.classroom)
-    topics.announce_to_student(membership.student_id)

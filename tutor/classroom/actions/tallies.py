@@ -7,8 +7,10 @@ def recount(work: Work) -> None:
 
     Tries are counted up to the first right answer, which a later mark may move.
     """
-    verdicts = [attempt.final_verdict for attempt in work.attempts.all()]
+    attempts = list(work.attempts.all())
+    verdicts = [attempt.final_verdict for attempt in attempts]
     work.solved = Verdict.CORRECT in verdicts
     work.tries = verdicts.index(Verdict.CORRECT) + 1 if work.solved else len(verdicts)
+    work.after_solution = work.solved and attempts[work.tries - 1].after_solution
     work.waiting = not work.solved and Verdict.UNDECIDED in verdicts
-    work.save(update_fields=["solved", "tries", "waiting"])
+    work.save(update_fields=["solved", "tries", "after_solution", "waiting"])

@@ -22,7 +22,9 @@ class ClassForm(forms.Form):
         required=False,
     )
     time_zone = forms.ChoiceField(
-        label=_("Time zone"), help_text=_("For due dates, and for when a new day starts."), choices=time_zones
+        label=_("Time zone"),
+        help_text=_("For due dates, and for when a new day starts. Changing it leaves 23:59 at 23:59."),
+        choices=time_zones,
     )
     daily_messages = forms.IntegerField(
         label=_("Messages to the tutor, for each student each day"),
@@ -57,7 +59,11 @@ class NewStudentForm(NameForm):
         max_length=150,
         widget=forms.TextInput({"autofocus": True, "autocomplete": "name"}),
     )
-    namesake = forms.BooleanField(label=_("I am a different person with the same name"), required=False)
+    namesake = forms.BooleanField(
+        label=_("I am a different person with the same name"),
+        help_text=_("Your teacher will have to let you in."),
+        required=False,
+    )
     password = forms.CharField(
         label=_("Choose a password"),
         help_text=_("At least %s characters. Two unrelated words work well.") % SHORTEST_FOR_STUDENTS,

@@ -1,5 +1,5 @@
 import secrets
-from datetime import datetime
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
@@ -9,10 +9,15 @@ from django.utils import timezone
 # No vowels, so that a code spells nothing, and none of the signs that look alike on a projector.
 _CODE_SIGNS = "BCDFGHJKMNPQRTVWXY346789"
 CODE_LENGTH = 8
+CODE_LIFE = timedelta(hours=24)
 
 
 def new_join_code() -> str:
     return "".join(secrets.choice(_CODE_SIGNS) for _ in range(CODE_LENGTH))
+
+
+def end_of_joining() -> datetime:
+    return timezone.now() + CODE_LIFE
 
 
 class Classroom(models.Model):
@@ -26,7 +31,9 @@ class Classroom(models.Model):
     daily_messages = models.PositiveSmallIntegerField(default=30, help_text="For each student. 0: no chat.")
 
     join_code = models.CharField(max_length=CODE_LENGTH, unique=True, default=new_join_code)
-    open_to_join = models.BooleanField(default=True)
+    joinable_until = models.DateTimeField(
+        null=True, default=end_of_joining, help_text="Null once it is closed."
+    )
     created = models.DateTimeField(auto_now_add=True)
     archived = models.DateTimeField(null=True)
 
@@ -39,6 +46,10 @@ class Classroom(models.Model):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    @property
+    def open_to_join(self) -> bool:
+        return self.joinable_until is not None and timezone.now() < self.joinable_until
 
     @property
     def shown_code(self) -> str:

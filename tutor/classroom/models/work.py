@@ -22,6 +22,9 @@ class Work(models.Model):
     # Copies of what the attempts give, kept by `actions.tallies.recount`.
     tries = models.PositiveIntegerField(default=0)
     solved = models.BooleanField(default=False)
+    after_solution = models.BooleanField(
+        default=False, help_text="It is solved, but the first right answer came after seeing the solution."
+    )
     waiting = models.BooleanField(default=False, help_text="An attempt waits for the teacher's mark.")
 
     started = models.DateTimeField(auto_now_add=True)

@@ -19,6 +19,7 @@ class Outcome(models.TextChoices):
     NEW = "new", gettext_lazy("New account")
     KNOWN = "known", gettext_lazy("Joins with the account from your other class")
     PRESENT = "present", gettext_lazy("Already in the class")
+    GETS_ID = "gets_id", gettext_lazy("Already in the class, and gets this ID")
     REMOVED = "removed", gettext_lazy("Stays removed from the class")
     REPEATED = "repeated", gettext_lazy("Skipped")
 
@@ -33,6 +34,10 @@ class Match:
     @property
     def joins(self) -> bool:
         return self.outcome in {Outcome.NEW, Outcome.KNOWN}
+
+    @property
+    def gets_id(self) -> bool:
+        return self.outcome is Outcome.GETS_ID
 
 
 def match(classroom: Classroom, entries: Sequence[Entry]) -> list[Match]:
@@ -53,6 +58,9 @@ def match(classroom: Classroom, entries: Sequence[Entry]) -> list[Match]:
     counts = Counter(
         names.comparable(entry.name) for index, entry in enumerate(entries) if index not in repeated
     )
+    without_id = {
+        name: [p.student.username for p in found if not p.school_id] for name, found in free.items()
+    }
     for index, entry in enumerate(entries):
         if index in matches:
             continue
@@ -62,6 +70,10 @@ def match(classroom: Classroom, entries: Sequence[Entry]) -> list[Match]:
         if namesakes:
             free[name].remove(namesakes[0])
             matches[index] = _known(classroom, entry, namesakes[0])
+            if matches[index].gets_id and len(without_id[name]) > 1:
+                matches[index] = Match(
+                    entry, Outcome.PRESENT, namesakes[0].student, _whose_id(without_id[name])
+                )
         else:
             note = _doubt(counts[name] > 1, elsewhere.get(name), holders.get(entry.school_id))
             matches[index] = Match(entry, Outcome.NEW, note=note)
@@ -96,17 +108,30 @@ def _by_identity(
 def _identities(entry: Entry) -> list[tuple[str, ...]]:
     """An ID or a username counts only with the name: two lists may both number their students from 1."""
     name = names.comparable(entry.name)
-    given = {
-        "id": entry.school_id.casefold().lstrip("0") or entry.school_id,
-        "username": entry.username.casefold(),
-    }
+    given = {"id": _plain_id(entry.school_id), "username": entry.username.casefold()}
     return [(kind, value, name) for kind, value in given.items() if value]
 
 
 def _known(classroom: Classroom, entry: Entry, place: Membership) -> Match:
     if place.classroom_id != classroom.pk:
         return Match(entry, Outcome.KNOWN, place.student)
-    return Match(entry, Outcome.REMOVED if place.removed else Outcome.PRESENT, place.student)
+    if place.removed:
+        return Match(entry, Outcome.REMOVED, place.student)
+    if not entry.school_id or _plain_id(entry.school_id) == _plain_id(place.school_id):
+        return Match(entry, Outcome.PRESENT, place.student)
+    note = _("It takes the place of %s.") % place.school_id if place.school_id else ""
+    return Match(entry, Outcome.GETS_ID, place.student, note)
+
+
+def _plain_id(school_id: str) -> str:
+    """A spreadsheet drops the zeros of 007."""
+    return school_id.casefold().lstrip("0") or school_id
+
+
+def _whose_id(usernames: list[str]) -> str:
+    return _(
+        "Several students have this name, so the ID is not saved. Say whose in a Username column: %s."
+    ) % ", ".join(usernames)
 
 
 def _doubt(listed_twice: bool, elsewhere: Membership | None, holder_of_id: User | None) -> str:

@@ -13,7 +13,7 @@ from notebooks_app.formats.sheets.read import grids_in
 from notebooks_app.formats.source import Source
 from notebooks_app.refusal import Refusal
 from tutor.classroom import names
-from tutor.classroom.actions.students import MOST_STUDENTS
+from tutor.classroom.actions.joining import MOST_STUDENTS
 
 _HEADER_ROWS = 20
 _NAME_CHARS, _ID_CHARS = 150, 100

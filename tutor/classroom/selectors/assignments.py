@@ -1,6 +1,6 @@
 """A teacher's assignments, and the questions that can go in one."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -16,18 +16,28 @@ from tutor.classroom.selectors.enrolment import standing_items
 
 @dataclass(frozen=True)
 class Progress:
+    """By the student's id: how many are `right`, and apart from those, `helped` by the solution."""
+
     assignment: Assignment
     questions: int
     students: int
-    solved: Counter[int]
+    right: Counter[int]
+    helped: Counter[int]
 
     @property
     def finished(self) -> int:
-        return sum(count == self.questions for count in self.solved.values())
+        return sum(count == self.questions for count in (self.right + self.helped).values())
 
     @property
     def percent(self) -> int:
-        return 100 * self.solved.total() // max(1, self.questions * self.students)
+        return self._share(self.right)
+
+    @property
+    def percent_helped(self) -> int:
+        return self._share(self.helped)
+
+    def _share(self, counts: Counter[int]) -> int:
+        return 100 * counts.total() // max(1, self.questions * self.students)
 
 
 def assignments(teacher: User) -> QuerySet[Assignment]:
@@ -85,10 +95,12 @@ def progress(classroom: Classroom, listed: Iterable[Assignment]) -> list[Progres
     standing = standing_items().filter(assignment__in=listed)
     sizes = Counter(standing.values_list("assignment", flat=True))
     present = list(classroom.memberships.filter(removed=None).values_list("student", flat=True))
-    solved: dict[int, Counter[int]] = {assignment.pk: Counter() for assignment in listed}
+    solved: dict[tuple[int, bool], Counter[int]] = defaultdict(Counter)
     works = Work.objects.filter(item__in=standing, student__in=present, practice=0, solved=True).order_by()
-    for assignment_id, student_id, count in works.values_list("item__assignment", "student").annotate(
-        Count("pk")
-    ):
-        solved[assignment_id][student_id] = count
-    return [Progress(each, sizes[each.pk], len(present), solved[each.pk]) for each in listed]
+    counted = works.values_list("item__assignment", "after_solution", "student").annotate(Count("pk"))
+    for assignment_id, helped, student_id, count in counted:
+        solved[assignment_id, helped][student_id] = count
+    return [
+        Progress(each, sizes[each.pk], len(present), solved[each.pk, False], solved[each.pk, True])
+        for each in listed
+    ]

@@ -1,10 +1,12 @@
 """A teacher's classes and students."""
 
+from collections import defaultdict
+
 from django.db.models import Count, Q, QuerySet
 
 from tutor.accounts.models import User
 from tutor.classroom import names
-from tutor.classroom.models import Classroom, Membership
+from tutor.classroom.models import Classroom, JoinRequest, Membership
 
 
 def classes(teacher: User) -> QuerySet[Classroom]:
@@ -29,6 +31,17 @@ def register(classroom: Classroom, *, removed: bool = False) -> list[tuple[str, 
     return [(label, places[pk]) for pk, label in labels.items() if bool(places[pk].removed) == removed]
 
 
+def namesake_ranks(classroom: Classroom) -> dict[int, tuple[int, int]]:
+    """By the id of a place whose name is shared: which of how many, in the order that they came."""
+    by_name = defaultdict(list)
+    for pk, name in (
+        classroom.memberships.filter(removed=None).order_by("pk").values_list("pk", "student__name")
+    ):
+        by_name[names.comparable(name)].append(pk)
+    shared = [places for places in by_name.values() if len(places) > 1]
+    return {pk: (rank, len(places)) for places in shared for rank, pk in enumerate(places, 1)}
+
+
 def student_labels(classroom: Classroom) -> dict[int, str]:
     return names.labels(User.objects.filter(memberships__classroom=classroom))
 
@@ -44,8 +57,11 @@ def class_to_join(typed_code: str) -> Classroom | None:
 
 
 def students_called(classroom: Classroom, name: str) -> list[User]:
-    everyone = User.objects.filter(memberships__classroom=classroom, is_student=True, is_active=True)
-    return [each for each in everyone if names.comparable(each.name) == names.comparable(name)]
+    return [
+        each
+        for each in _known_to(classroom).filter(is_student=True, is_active=True)
+        if names.are_alike(each.name, name)
+    ]
 
 
 def with_password(students: list[User], password: str) -> User | None:
@@ -53,5 +69,23 @@ def with_password(students: list[User], password: str) -> User | None:
 
 
 def has_student_called(classroom: Classroom, name: str) -> bool:
-    known = classroom.memberships.values_list("student__name", flat=True)
-    return names.comparable(name) in map(names.comparable, known)
+    return any(names.are_alike(known, name) for known in _known_to(classroom).values_list("name", flat=True))
+
+
+def _known_to(classroom: Classroom) -> QuerySet[User]:
+    """Those who are in it, were removed from it, or wait to join it."""
+    places, requests = classroom.memberships.values("student"), classroom.join_requests.values("student")
+    return User.objects.filter(Q(pk__in=places) | Q(pk__in=requests))
+
+
+def join_requests(teacher: User) -> QuerySet[JoinRequest]:
+    return JoinRequest.objects.filter(classroom__teacher=teacher).select_related("student", "classroom")
+
+
+def waiting_to_join(classroom: Classroom) -> list[tuple[JoinRequest, list[Membership]]]:
+    """Each with the places of their namesakes."""
+    places = classroom.memberships.select_related("student")
+    return [
+        (request, [place for place in places if names.are_alike(place.student.name, request.student.name)])
+        for request in classroom.join_requests.select_related("student")
+    ]

@@ -11,6 +11,11 @@ def classes_of(student: User) -> QuerySet[Classroom]:
     return Classroom.objects.filter(pk__in=places.values("classroom"), archived=None)
 
 
+def awaited_by(student: User) -> QuerySet[Classroom]:
+    """The classes whose teachers have yet to let them in."""
+    return Classroom.objects.filter(join_requests__student=student, archived=None)
+
+
 def assignments_of(student: User) -> QuerySet[Assignment]:
     found = Assignment.objects.filter(classroom__in=classes_of(student), deleted=None)
     return found.select_related("classroom")

@@ -1,9 +1,11 @@
 """Students by questions, and who is stuck. These take a class or an assignment that is the teacher's."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
+from typing import Self
 
 from django.db import models
 from django.db.models import Count, Exists, OuterRef, Subquery
@@ -48,19 +50,14 @@ class State(models.TextChoices):
 class Cell:
     work: Work | None = None
     solved_at: datetime | None = None
-    after_solution: bool = False
     late: bool = False
-
-    @property
-    def solved(self) -> bool:
-        return bool(self.work and self.work.solved)
 
     @cached_property
     def state(self) -> State:
         if self.work is None or not (self.work.tries or self.work.last_activity):
             return State.UNTOUCHED
         if self.work.solved:
-            return State.HELPED if self.after_solution else State.RIGHT
+            return State.HELPED if self.work.after_solution else State.RIGHT
         if self.work.waiting:
             return State.WAITING
         return State.WRONG if self.work.tries else State.STARTED
@@ -77,21 +74,34 @@ class Cell:
 
 
 @dataclass(frozen=True)
+class Total:
+    """`right` leaves out those that are `helped`: right after seeing the solution."""
+
+    right: int
+    helped: int
+
+    @classmethod
+    def of(cls, cells: Iterable[Cell]) -> Self:
+        counts = Counter(cell.state for cell in cells)
+        return cls(counts[State.RIGHT], counts[State.HELPED])
+
+
+@dataclass(frozen=True)
 class Row:
     label: str
     place: Membership
     cells: list[Cell]
 
-    @property
-    def solved(self) -> int:
-        return sum(cell.solved for cell in self.cells)
+    @cached_property
+    def total(self) -> Total:
+        return Total.of(self.cells)
 
 
 @dataclass(frozen=True)
 class Column:
     item: AssignedQuestion
     number: str
-    solved: int
+    total: Total
 
     @property
     def verified(self) -> bool:
@@ -112,7 +122,7 @@ def grid(assignment: Assignment) -> Grid:
         for label, place in register(assignment.classroom)
     ]
     columns = [
-        Column(item, labels[item.pk], sum(row.cells[index].solved for row in rows))
+        Column(item, labels[item.pk], Total.of(row.cells[index] for row in rows))
         for index, item in enumerate(items)
     ]
     return Grid(columns, rows)
@@ -125,13 +135,9 @@ def _cells(assignment: Assignment, items: Sequence[AssignedQuestion]) -> dict[tu
         (work.student_id, work.item_id): Cell(
             work,
             work.solved_at,
-            bool(work.after_solution),
             late=bool(work.solved_at and assignment.due and work.solved_at > assignment.due),
         )
-        for work in works.annotate(
-            solved_at=Subquery(right.values("created")),
-            after_solution=Subquery(right.values("after_solution")),
-        )
+        for work in works.annotate(solved_at=Subquery(right.values("created")))
     }
 
 

@@ -1,4 +1,4 @@
-"""What waits for a teacher: answers to mark, and reports of mistakes."""
+"""What waits for a teacher: answers to mark, reports of mistakes, and students who want to join."""
 
 from collections import Counter
 
@@ -8,6 +8,7 @@ from progressive.marking import Verdict
 from tutor.accounts.models import User
 from tutor.classroom.models import Attempt, MistakeReport
 from tutor.classroom.selectors.answers import marked
+from tutor.classroom.selectors.classes import join_requests
 from tutor.classroom.selectors.enrolment import standing_items
 
 IN_CLASS = "work__item__assignment__classroom"
@@ -40,4 +41,6 @@ def counts(teacher: User) -> Counter[int]:
     for found in (waiting_attempts(teacher), reports(teacher).filter(resolved=None)):
         current = found.filter(work__item__assignment__classroom__archived=None).order_by()
         total.update(dict(current.values_list(IN_CLASS).annotate(Count("pk"))))
+    requests = join_requests(teacher).filter(classroom__archived=None)
+    total.update(requests.values_list("classroom", flat=True))
     return total

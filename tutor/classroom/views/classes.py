@@ -42,7 +42,10 @@ def edit(request: SignedInRequest, class_id: int) -> HttpResponse:
     if not form.is_valid():
         return class_page(request, classroom, "settings", form=form)
     actions.edit_class(classroom, **form.cleaned_data)
-    messages.success(request, _("Saved."))
+    if "time_zone" in form.changed_data and classroom.assignments.exclude(due=None).exists():
+        messages.success(request, _("Saved. Due dates keep their day and time, in the new time zone."))
+    else:
+        messages.success(request, _("Saved."))
     return redirect("class", classroom.pk)
 
 
@@ -71,6 +74,7 @@ def show_code(request: SignedInRequest, class_id: int) -> HttpResponse:
         address=address,
         qr_code=address.qr_code(classroom.join_code),
         register=selectors.register(classroom),
+        waiting_to_join=classroom.join_requests.count(),
     )
 
 
@@ -82,5 +86,5 @@ def renew_code(request: SignedInRequest, class_id: int) -> HttpResponse:
 
 @require_POST
 def set_joining(request: SignedInRequest, class_id: int) -> HttpResponse:
-    actions.edit_class(own_class(request, class_id), open_to_join=request.POST.get("open") == "yes")
+    actions.set_joining(own_class(request, class_id), is_open=request.POST.get("open") == "yes")
     return done()

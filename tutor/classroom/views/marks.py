@@ -14,7 +14,7 @@ from tutor.classroom.forms.assignments import KeyForm, OverrideForm
 from tutor.classroom.marking import scheme_of
 from tutor.classroom.models import AssignedQuestion
 from tutor.classroom.selectors import assignments, inbox
-from tutor.classroom.selectors.classes import student_labels
+from tutor.classroom.selectors.classes import student_labels, waiting_to_join
 from tutor.classroom.views.frame import class_page, own_class
 from tutor.pages.forms import cleaned
 from tutor.pages.responses import done
@@ -33,6 +33,7 @@ def waiting(request: SignedInRequest, class_id: int) -> HttpResponse:
         classroom,
         "inbox",
         reports=[(labels[each.work.student_id], each) for each in reports[:_AT_A_TIME]],
+        join_requests=waiting_to_join(classroom),
         report_count=reports.count(),
         attempts=[
             (labels[each.work.student_id], each, scheme_of(each.work).key) for each in attempts[:_AT_A_TIME]

@@ -62,6 +62,7 @@ def assignment(request: SignedInRequest, assignment_id: int) -> HttpResponse:
 def item(request: SignedInRequest, item_id: int) -> HttpResponse:
     found = get_object_or_404(assignments.items(request.user), pk=item_id)
     question = found.question
+    scheme = scheme_of_question(question)
     return class_page(
         request,
         found.assignment.classroom,
@@ -69,7 +70,8 @@ def item(request: SignedInRequest, item_id: int) -> HttpResponse:
         item=found,
         question=question,
         number=numbers(assignments.items_in(found.assignment)).get(found.pk, ""),
-        key=scheme_of_question(question).key,
+        key=scheme.key,
+        figures=scheme.settings.fewest_figures,
         verified=verified_version(question) is not None,
         editable=library.questions(request.user).contains(question),
         page=page_of(request, answers.wrong_answers([found])[found.pk], 20),

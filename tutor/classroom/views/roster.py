@@ -24,14 +24,19 @@ def preview(request: SignedInRequest, class_id: int) -> HttpResponse:
         roster=form.roster,
         matches=matches,
         joining=sum(each.joins for each in matches),
+        new_ids=sum(each.gets_id for each in matches),
         entries=packed(form.roster.entries),
     )
 
 
 @require_POST
 def confirm(request: SignedInRequest, class_id: int) -> HttpResponse:
-    joined = import_roster(own_class(request, class_id), unpacked(request.POST.get("entries", "")))
-    messages.success(request, ngettext("Added %s student.", "Added %s students.", len(joined)) % len(joined))
+    matches = import_roster(own_class(request, class_id), unpacked(request.POST.get("entries", "")))
+    joined, ids = sum(each.joins for each in matches), sum(each.gets_id for each in matches)
+    if joined or not ids:
+        messages.success(request, ngettext("Added %s student.", "Added %s students.", joined) % joined)
+    if ids:
+        messages.success(request, ngettext("Saved %s ID.", "Saved %s IDs.", ids) % ids)
     return redirect(
-        "slips" if any(each.outcome is Outcome.NEW for each in joined) else "class-students", class_id
+        "slips" if any(each.outcome is Outcome.NEW for each in matches) else "class-students", class_id
     )

@@ -27,6 +27,7 @@ def index(request: SignedInRequest, class_id: int) -> HttpResponse:
         "students",
         page=page_of(request, register),
         removed=selectors.register(classroom, removed=True),
+        join_requests=selectors.waiting_to_join(classroom),
         has_slips=any(place.student.slip_seed for _label, place in register),
         address=address,
         qr_code=address.qr_code(classroom.join_code),
@@ -112,7 +113,12 @@ def _own(request: SignedInRequest, membership_id: int) -> Membership:
 
 
 def _slips(request: SignedInRequest, classroom: Classroom, places: list[Membership]) -> HttpResponse:
-    issued = [(place.student, slip_password(place.student)) for place in places if place.student.slip_seed]
+    ranks = selectors.namesake_ranks(classroom)
+    issued = [
+        (place, slip_password(place.student), ranks.get(place.pk))
+        for place in places
+        if place.student.slip_seed
+    ]
     return class_page(
         request,
         classroom,

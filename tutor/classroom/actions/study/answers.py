@@ -8,6 +8,7 @@ from tutor.classroom.actions.tallies import recount
 from tutor.classroom.marking import scheme_of
 from tutor.classroom.models import Attempt, Work
 from tutor.classroom.selectors.study.sheet import stamp_of
+from tutor.classroom.study.sightings import has_seen_answer
 
 
 def give_answer(work: Work, text: str, seen: str) -> Attempt | Mark | None:
@@ -24,7 +25,7 @@ def give_answer(work: Work, text: str, seen: str) -> Attempt | Mark | None:
         mark = scheme.unreadable(text) or mark
     if mark.verdict is Verdict.UNREADABLE:
         return mark
-    value = scheme.value_of(text)
+    value, has_seen = scheme.value_of(text), has_seen_answer(work)
     with transaction.atomic():
         work = locked(work.pk)
         if scheme_of(work) != scheme:
@@ -45,7 +46,7 @@ def give_answer(work: Work, text: str, seen: str) -> Attempt | Mark | None:
             value=value,
             verdict=mark.verdict,
             reason=mark.reason,
-            after_solution=bool(work.steps_opened) or work.messages.filter(gave_answer=True).exists(),
+            after_solution=has_seen or work.attempts.filter(after_solution=True).exists(),
         )
         recount(work)
         record_activity(work)

@@ -17,6 +17,11 @@ def works(student: User) -> QuerySet[Work]:
     return Work.objects.filter(student=student, item__in=items_of(student)).select_related(*_ALL_OF_A_WORK)
 
 
+def works_ever(student_id: int) -> QuerySet[Work]:
+    """For an action: also those in classes and assignments that the student no longer has."""
+    return Work.objects.filter(student=student_id).select_related(*_ALL_OF_A_WORK)
+
+
 def work_as_stored(work_id: int) -> Work:
     """For an action or a job, whose access has been checked."""
     return Work.objects.select_related(*_ALL_OF_A_WORK).get(pk=work_id)

@@ -17,6 +17,7 @@ class Standing(models.TextChoices):
     TRIED = "tried", _("started")
     WAITING = "waiting", _("waiting for your teacher")
     RIGHT = "right", _("right")
+    HELPED = "helped", _("right after seeing the solution")
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Tile:
 
     @property
     def done(self) -> bool:
-        return self.standing in {Standing.RIGHT, Standing.WAITING}
+        return self.standing in {Standing.RIGHT, Standing.HELPED, Standing.WAITING}
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,10 @@ class Progress:
     @property
     def done(self) -> int:
         return sum(tile.done for tile in self.tiles)
+
+    @property
+    def helped(self) -> int:
+        return sum(tile.standing is Standing.HELPED for tile in self.tiles)
 
     @property
     def begun(self) -> bool:
@@ -84,7 +89,7 @@ def progress_on(student: User, wanted: Sequence[Assignment]) -> list[Progress]:
 
 def _standing(work: Work) -> Standing:
     if work.solved:
-        return Standing.RIGHT
+        return Standing.HELPED if work.after_solution else Standing.RIGHT
     if work.waiting:
         return Standing.WAITING
     return Standing.TRIED if work.last_activity else Standing.NEW

@@ -14,7 +14,7 @@ from tutor.accounts.selectors import SignedInRequest
 from tutor.classroom.actions.study import variants
 from tutor.classroom.marking import scheme_of
 from tutor.classroom.models import Work
-from tutor.classroom.selectors.enrolment import classes_of
+from tutor.classroom.selectors.enrolment import awaited_by, classes_of
 from tutor.classroom.selectors.study import access, chat, progress
 from tutor.classroom.selectors.study.sheet import sheet_of
 from tutor.classroom.study import keypad
@@ -88,6 +88,7 @@ def _home_context(request: SignedInRequest) -> dict[str, Any]:
         "page": page,
         "progresses": progress.progress_on(request.user, list(page)),
         "classes": classes_of(request.user),
+        "awaited": awaited_by(request.user),
     }
 
 
