@@ -117,7 +117,10 @@ class Stall:
 
 
 class Provider:
-    """`requests` and `headers` list what each chat request held; `paths` lists every request."""
+    """`requests` and `headers` list what each chat request held; `paths` lists every request.
+
+    Each of `models` is a name, or its fields in the server's list.
+    """
 
     def __init__(self, models=("test-model",)):
         self.models = list(models)
@@ -165,7 +168,8 @@ class _Handler(BaseHTTPRequestHandler):
         provider.paths.append(self.path)
         if self.path != "/v1/models":
             return Refuse(404, "Not found.").play(self, {})
-        models = [{"id": name, "object": "model", "owned_by": "test"} for name in provider.models]
+        rows = ({"id": model} if isinstance(model, str) else model for model in provider.models)
+        models = [{"object": "model", "owned_by": "test", **row} for row in rows]
         return self.send_body(200, json.dumps({"object": "list", "data": models}))
 
     def do_POST(self):

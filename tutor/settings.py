@@ -88,7 +88,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "tutor.language_models.context.solving_model",
+                "tutor.language_models.context.models_in_use",
                 "tutor.pages.navigation.navigation",
             ],
             "builtins": [

@@ -2,6 +2,8 @@ from django.db import transaction
 
 from progressive.backends.base import ModelInfo
 from progressive.backends.config import ModelConfig
+from progressive.backends.server.offers import Offer
+from progressive.records import to_json
 from tutor.accounts.models import User
 from tutor.accounts.selectors import require_administrator
 from tutor.jobs import actions as jobs
@@ -39,6 +41,12 @@ def stop_test(user: User, purpose: Purpose) -> None:
 
 def record_test(config: ModelConfig, *, passed: bool | None, result: str) -> None:
     _report(config, passed=passed, result=result)
+
+
+def record_offers(config: ModelConfig, offers: tuple[Offer, ...]) -> None:
+    """A server that is down lists nothing, and what it said before still holds."""
+    if offers:
+        _report(config, offers=[*map(to_json, offers)])
 
 
 def record_model(config: ModelConfig, info: ModelInfo) -> None:

@@ -5,14 +5,14 @@ from django.core.validators import RegexValidator
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
+from progressive.backends.addresses import is_openai, is_web_address, same_server
 from progressive.backends.config import ModelConfig
-from progressive.backends.server.addresses import is_web_address
 from tutor.language_models.models import ModelChoice, Purpose, Source
 from tutor.language_models.selectors import variables_for
 
 
 class ModelForm(forms.Form):
-    """The stored key is never sent to the browser, nor kept for a different address."""
+    """The stored key is never sent to the browser, nor kept for a different server."""
 
     source = forms.TypedChoiceField(label=_("Where it runs"), coerce=Source, widget=forms.RadioSelect)
     base_url = forms.CharField(
@@ -39,21 +39,29 @@ class ModelForm(forms.Form):
         max_length=500,
     )
 
-    def __init__(self, choice: ModelChoice, data: QueryDict | None = None) -> None:
+    def __init__(self, choice: ModelChoice, own_address: str, data: QueryDict | None = None) -> None:
         initial = {"source": choice.source, "base_url": choice.base_url, "name": choice.name}
         super().__init__(data, prefix=choice.purpose, initial=initial)
-        self.choice = choice
+        self.choice, self._own_address = choice, own_address
+        self.fields["name"].widget.attrs["list"] = f"{choice.purpose}-offers"
         self.variables = variables_for(choice.purpose)
         sources = [s for s in Source if s is not Source.SAME or choice.purpose != Purpose.SOLVING]
         if choice.api_key:
             self.fields["api_key"].help_text = _("A key is stored. Leave this empty to keep it.")
         else:
             del self.fields["forget_key"]
-        if self.variables.uses_server:
+        if self.variables.base_url:
             sources.remove(Source.LOCAL)
             self.initial["source"] = Source.SAME if choice.source == Source.SAME else Source.SERVER
             self._fixed("base_url", self.variables.base_url, "OPENAI_BASE_URL")
             self._fixed("api_key", "", "OPENAI_API_KEY")
+        elif self.variables.api_key:
+            if not choice.pk and choice.source == Source.LOCAL:
+                self.initial["source"] = Source.SERVER
+            if not choice.api_key:
+                self.fields["api_key"].help_text = _(
+                    "For OpenAI, leave this empty to use OPENAI_API_KEY. No other server gets that key."
+                )
         if self.variables.name:
             self._fixed("name", self.variables.name, "PROGTUTOR_MODEL")
         source = self.fields["source"]
@@ -70,13 +78,25 @@ class ModelForm(forms.Form):
         address: str = self.cleaned_data["base_url"]
         if address and not self.fields["base_url"].disabled and not is_web_address(address):
             raise forms.ValidationError(_("Give an address that starts with http:// or https://."))
+        if address and same_server(address, self._own_address):
+            raise forms.ValidationError(
+                _("That is ProgTutor's own address. Start the model server on another port, and give that.")
+            )
         return address
 
     def clean(self) -> dict[str, Any]:
         on_server = self.cleaned_data.get("source") is Source.SERVER
-        if not self.errors and on_server and not (self.config.uses_server or self.variables.uses_server):
+        if self.errors or not on_server or self.variables.uses_server:
+            return self.cleaned_data
+        if is_openai(self.config.base_url) and not self.config.api_key:
             self.add_error("base_url", _("Give the server's address, or an OpenAI key."))
         return self.cleaned_data
+
+    @property
+    def leaves_key_behind(self) -> bool:
+        """Whether the stored key goes because the server has changed, with none in its place."""
+        moved = self.cleaned_data["source"] is Source.SERVER and not self.cleaned_data.get("forget_key")
+        return bool(moved and self.choice.api_key and not self.config.api_key)
 
     @property
     def config(self) -> ModelConfig:
@@ -84,7 +104,7 @@ class ModelForm(forms.Form):
         name = self.choice.name if self.fields["name"].disabled else data["name"]
         if data["source"] is not Source.SERVER:
             return ModelConfig(name)
-        keeps_key = data["base_url"] == self.choice.base_url and not data.get("forget_key")
+        keeps_key = same_server(data["base_url"], self.choice.base_url) and not data.get("forget_key")
         return ModelConfig(
             name, data["base_url"], data["api_key"] or (self.choice.api_key if keeps_key else "")
         )

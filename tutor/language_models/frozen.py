@@ -6,6 +6,7 @@ from typing import Protocol
 
 from django.utils.translation import gettext as _
 
+from progressive.backends.addresses import same_server
 from progressive.backends.base import Backend, Listener, ModelUnavailable
 from progressive.backends.config import ModelConfig
 from progressive.loop import Rules
@@ -14,6 +15,8 @@ from tutor.language_models import backends
 from tutor.language_models.models import Adapter, Purpose
 from tutor.language_models.selectors import adapted, config_for, local_name, plain_config
 from tutor.usage.meter import TO_THE_SCHOOL, Charge
+
+_OPENAI = "OpenAI"
 
 
 class Work(Protocol):
@@ -28,17 +31,30 @@ class Work(Protocol):
 def backend_for(work: Work, listener: Listener, advice: str, charge: Charge = TO_THE_SCHOOL) -> Backend:
     """The model that it began with, or else the solving model in use. Notes it on the work, unsaved."""
     config = _as_begun(work, advice) if work.model else config_for(Purpose.SOLVING)
-    server = config.base_url or ("OpenAI" if config.uses_server else "")
-    if not work.model or work.server == server:
+    server = config.base_url or (_OPENAI if config.uses_server else "")
+    if not work.model or _is_same(work.server, server):
+        if_gone = ""
         if work.model and config.uses_server:
-            config = replace(config, name=work.model)
-        backend, info = backends.prepare(config, listener, charge)
+            if_gone = _(
+                "Work stays on the model that it began with. Choose another in Settings, and start again."
+            )
+            if config.expected_name != work.model:
+                config = replace(config, name=work.model)
+                if_gone = _(
+                    "Work stays on the model that it began with. Start again to use the one in Settings."
+                )
+        backend, info = backends.prepare(config, listener, charge, if_gone)
         if work.model in {"", info.name}:
             work.model, work.engine, work.server = info.name, info.engine, server
             work.adapter = info.adapter
             return backend
     problem = _("This began with %s, which is no longer the model in use.") % work.model
     raise ModelUnavailable(f"{problem} {advice}")
+
+
+def _is_same(begun: str, server: str) -> bool:
+    first, second = ("" if name == _OPENAI else name for name in (begun, server))
+    return same_server(first, second) if begun and server else begun == server
 
 
 def rules_here(rules: Rules) -> Rules:

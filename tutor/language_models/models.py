@@ -19,7 +19,7 @@ class Source(models.TextChoices):
 
 
 class ModelChoice(models.Model):
-    """What an administrator chose for one purpose. Environment variables win over it."""
+    """What an administrator chose for one purpose. `plain_config` says which variables win over it."""
 
     purpose = models.CharField(max_length=20, choices=Purpose, unique=True)
     source = models.CharField(max_length=20, choices=Source)
@@ -77,6 +77,7 @@ class ModelReport(models.Model):
     notice = models.TextField(blank=True)
     passed = models.BooleanField(null=True)
     result = models.TextField(blank=True)
+    offers = models.JSONField(default=list, help_text="The models that its server last listed.")
 
     def __str__(self) -> str:
         return self.name

@@ -1,9 +1,12 @@
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from django.utils.crypto import salted_hmac
 
+from progressive.backends.addresses import host_of, is_on_this_computer, is_openai, same_server
 from progressive.backends.config import ModelConfig
+from progressive.backends.server.offers import Offer, best_first
+from progressive.records import from_json
 from tutor.language_models.models import Adapter, ModelChoice, ModelReport, Purpose, Source
 
 
@@ -49,33 +52,66 @@ def plain_config(purpose: Purpose) -> ModelConfig:
     if choice.source == Source.SAME:
         return plain_config(Purpose.SOLVING)
     variables = variables_for(purpose)
-    if not variables.uses_server:
-        return ModelConfig(variables.name or choice.name, choice.base_url, choice.api_key)
-    # A name chosen for another server, or for a local model, would mean nothing on this one.
-    same_server = choice.source == Source.SERVER and choice.base_url == variables.base_url
-    return replace(variables, name=variables.name or (choice.name if same_server else ""))
+    # A key alone may have been set for another program, so it chooses a server only while no one else has.
+    if variables.base_url or (variables.api_key and not choice.pk):
+        address = variables.base_url
+    else:
+        address = choice.base_url
+        if choice.source == Source.LOCAL or not is_openai(address):
+            return ModelConfig(variables.name or choice.name, address, choice.api_key)
+    # A name or a key that was saved for another server, or a local model's name, has no place on this one.
+    is_saved = choice.source == Source.SERVER and same_server(choice.base_url, address)
+    name, key = (choice.name, choice.api_key) if is_saved else ("", "")
+    key = (variables.api_key or key) if variables.base_url else (key or variables.api_key)
+    return ModelConfig(variables.name or name, address, key)
 
 
 def fingerprint(config: ModelConfig) -> str:
+    """What is known of a server's default model does not hold for a later default."""
+    name = config.expected_name if config.uses_server else config.name
     return salted_hmac(
-        __name__, repr((config.name, config.base_url, config.api_key)), algorithm="sha256"
+        __name__, repr((name, config.base_url, config.api_key)), algorithm="sha256"
     ).hexdigest()
 
 
 @dataclass(frozen=True)
 class ModelInUse:
-    """For pages: holds no key. `name` is empty where the default has not been settled yet."""
+    """For pages: holds no key. `name` is empty where the default has not been settled yet.
+
+    `server` is where text is sent: "OpenAI" or a host, and empty for a local model.
+    """
 
     name: str
-    on_server: bool
+    server: str
+    stays_here: bool
     report: ModelReport
     adapter: str
+
+    @property
+    def on_server(self) -> bool:
+        return bool(self.server)
+
+    @property
+    def offers(self) -> list[Offer]:
+        return best_first(self._listed)
+
+    @property
+    def ending(self) -> Offer | None:
+        """The server's entry for it, if that gives a day for shutting it down."""
+        return next((offer for offer in self._listed if offer.name == self.name and offer.shutdown), None)
+
+    @property
+    def _listed(self) -> tuple[Offer, ...]:
+        return tuple(from_json(Offer, offer) for offer in self.report.offers)
 
 
 def model_in_use(purpose: Purpose) -> ModelInUse:
     config = config_for(purpose)
     report, adapter = _report(config), Path(config.adapter).name
-    return ModelInUse(report.name or config.expected_name, config.uses_server, report, adapter)
+    server = "OpenAI" if is_openai(config.base_url) else host_of(config.base_url) or "?"
+    stays_here = not config.uses_server or is_on_this_computer(config.base_url)
+    name = report.name or config.expected_name
+    return ModelInUse(name, server if config.uses_server else "", stays_here, report, adapter)
 
 
 def _report(config: ModelConfig) -> ModelReport:

@@ -16,6 +16,7 @@ class ModelTest:
     def step(self, subject_id: int, listener: Listener) -> Commit:
         config = _config(subject_id)
         result = try_model(config, listener)
+        backends.list_models(config, listener)
 
         def commit() -> bool:
             actions.record_test(config, passed=True, result=result)

@@ -16,12 +16,15 @@ def model_settings(request: SignedInRequest) -> HttpResponse:
     sections = []
     for purpose in Purpose:
         posted = request.POST.get("purpose") == purpose
-        form = ModelForm(selectors.choice_for(purpose), request.POST if posted else None)
+        form = ModelForm(
+            selectors.choice_for(purpose), request.build_absolute_uri("/"), request.POST if posted else None
+        )
         if form.is_valid():
             choice = actions.choose_model(request.user, purpose, form.cleaned_data["source"], form.config)
             if "test" in request.POST:
                 actions.start_test(request.user, choice)
-            messages.success(request, _("Saved."))
+            dropped = _("Saved. The stored key was for another server, so it has been removed.")
+            messages.success(request, dropped if form.leaves_key_behind else _("Saved."))
             return redirect("model-settings")
         sections.append({"form": form, **_status(purpose)})
     return render(request, "language_models/settings.html", {"sections": sections})

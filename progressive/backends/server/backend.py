@@ -6,9 +6,7 @@ Listeners are called in the caller's own thread, where they may use a database.
 
 import asyncio
 import concurrent.futures
-import json
 import queue
-import re
 import threading
 import time
 from collections.abc import Awaitable, Callable, Coroutine
@@ -20,6 +18,7 @@ from urllib.parse import urlsplit
 import httpx2
 import openai
 
+from progressive.backends import addresses
 from progressive.backends.base import (
     Cancelled,
     Listener,
@@ -29,15 +28,11 @@ from progressive.backends.base import (
     Reply,
     Request,
 )
-from progressive.backends.defaults import OPENAI_URL, server_model
-from progressive.backends.server.addresses import is_web_address
+from progressive.backends.defaults import server_model
 from progressive.backends.server.answer import Answer, BrokenAnswer, events
 from progressive.backends.server.dialect import Dialect, join
-from progressive.backends.server.faults import FAULTS, describe
-
-_NOT_FOR_CHAT = re.compile(
-    r"embed|rerank|whisper|tts|dall-e|moderation|transcribe|image|\bbge\b|minilm", re.IGNORECASE
-)
+from progressive.backends.server.faults import FAULTS, Fault, describe
+from progressive.backends.server.offers import ModelGone, Offer, offers_in
 
 T = TypeVar("T")
 Emit = Callable[[str | Progress], None]
@@ -59,10 +54,10 @@ class ServerBackend:
 
     def __init__(self, name: str, base_url: str, api_key: str, patience: Patience | None = None) -> None:
         self._name = self._given_name = name.strip() or server_model(base_url)
-        self._url = base_url.strip().rstrip("/").removesuffix("/chat/completions") or OPENAI_URL
+        self._url = addresses.base_url(base_url)
         self._key = api_key.strip()
         self._patience = patience or Patience()
-        self._dialect = Dialect()
+        self._dialect = Dialect.of_model(self._name)
         self._notice = ""
         self._lock = threading.Lock()
         self._loop: asyncio.AbstractEventLoop | None = None
@@ -87,6 +82,11 @@ class ServerBackend:
         # A request each: some servers refuse `n`, and Ollama ignores it.
         return tuple(self.generate(request, listener) for _ in range(count))
 
+    def offers(self, listener: Listener) -> tuple[Offer, ...]:
+        """Empty where the server will not say."""
+        self._check_settings()
+        return self._run(lambda emit: self._offers_if_any(), listener)
+
     def close(self) -> None:
         with self._lock:
             loop, self._loop = self._loop, None
@@ -96,7 +96,7 @@ class ServerBackend:
 
     def _check_settings(self) -> str:
         """Return the host, which is the only part of the address that is safe to show."""
-        if not is_web_address(self._url):
+        if not addresses.is_web_address(self._url):
             raise ModelUnavailable(
                 "The model server's address is not a web address. "
                 "In Settings, give one like http://localhost:11434/v1."
@@ -148,7 +148,7 @@ class ServerBackend:
     def _sdk(self) -> openai.AsyncOpenAI:
         if self._client is None:
             # A school's proxy cannot reach a server on this computer.
-            is_local = urlsplit(self._url).hostname in ("localhost", "127.0.0.1", "::1")
+            is_local = addresses.is_on_this_computer(self._url)
             self._client = openai.AsyncOpenAI(
                 base_url=self._url,
                 api_key=self._key or "none",  # The SDK insists on one; a server without keys ignores it.
@@ -167,6 +167,8 @@ class ServerBackend:
             except FAULTS as error:
                 fault = describe(error, self._name, self._key)
                 stalls += isinstance(error, TimeoutError)  # Each has already cost a long wait.
+            if fault.lacks_model:
+                raise await self._gone(fault)
             asked = fault.retry_after or 0.0
             if not fault.passing or not waits or stalls > 1 or asked > self._patience.longest_wait:
                 raise ModelUnavailable(
@@ -176,13 +178,28 @@ class ServerBackend:
             emit(Progress(f"The model server {fault.what}. Trying again in {max(1, round(wait))} s."))
             await asyncio.sleep(wait)
 
+    async def _offers(self) -> tuple[Offer, ...]:
+        with suppress(openai.NotFoundError):
+            async with (
+                asyncio.timeout(self._patience.next_token),
+                self._sdk().models.with_streaming_response.list() as response,
+            ):
+                return offers_in(await response.read())
+        return ()
+
+    async def _offers_if_any(self) -> tuple[Offer, ...]:
+        with suppress(*FAULTS):
+            return await self._offers()
+        return ()
+
+    async def _gone(self, fault: Fault) -> ModelGone:
+        offers, what = await self._offers_if_any(), fault.what
+        if retired := next((each for each in offers if each.name == self._name and each.is_retired), None):
+            what = f'retired the model "{self._name}" on {retired.shutdown}'
+        return ModelGone(f"The model server at {self._check_settings()} {what}.", offers)
+
     async def _find_model(self) -> str:
-        listed: list[dict[str, Any]] = []
-        with suppress(openai.NotFoundError, ValueError, TypeError, LookupError):
-            async with asyncio.timeout(self._patience.next_token):
-                async with self._sdk().models.with_streaming_response.list() as response:
-                    rows = json.loads(await response.read())["data"]
-            listed = [row for row in rows if not _NOT_FOR_CHAT.search(row["id"])]
+        listed = [offer for offer in await self._offers() if not offer.is_retired]
         if not listed:
             raise ModelUnavailable(
                 f"The model server at {self._check_settings()} lists no chat model. Check that its address "
@@ -190,8 +207,8 @@ class ServerBackend:
             )
         if len(listed) > 1:
             self._notice = f"No model was named, so this is the first of the server's {len(listed)}."
-        self._dialect = self._dialect.after_reply(str(listed[0].get("owned_by")), reasoned=False)
-        return str(listed[0]["id"])
+        self._dialect = self._dialect.after_reply(listed[0].owner, reasoned=False)
+        return listed[0].name
 
     async def _ask(self, request: Request, emit: Emit) -> Reply:
         started = time.monotonic()

@@ -6,6 +6,7 @@ from importlib.resources import files
 from typing import Any, Literal, Self
 
 from progressive.backends.base import Request
+from progressive.backends.defaults import OPENAI_MODEL
 from progressive.backends.fences import inside_block
 
 # Hidden reasoning counts against the limit on a reply, so a model that reasons gets this much more.
@@ -23,7 +24,14 @@ class Dialect:
     stream_usage: bool = True
     system_role: bool = True
     reasons: bool = False
+    # Whether to ask the model not to reason.
+    no_reasoning: Literal["unasked", "asked", "refused"] = "unasked"
     continuation: Literal["unknown", "ask", "trailing", "flag"] = "unknown"
+
+    @classmethod
+    def of_model(cls, name: str) -> Self:
+        """OpenAI's default takes a temperature only while it does not reason, and samples need one."""
+        return cls("max_completion_tokens", no_reasoning="asked") if name == OPENAI_MODEL else cls()
 
     def body(self, request: Request, max_tokens: int) -> dict[str, Any]:
         """The arguments of `chat.completions.create`, but for the model."""
@@ -32,6 +40,8 @@ class Dialect:
             body[self.limit_name] = max_tokens + (REASONING_TOKENS if self.reasons else 0)
         if self.temperature:
             body["temperature"] = request.temperature
+        if self.no_reasoning == "asked":
+            body["reasoning_effort"] = "none"
         if self.stream:
             body["stream"] = True
             if self.stream_usage:
@@ -47,6 +57,8 @@ class Dialect:
         def names(pattern: str) -> bool:
             return re.search(rf"\b({pattern})\b", complaint) is not None
 
+        if self.no_reasoning == "asked" and names("reasoning_effort|reasoning|think|thinking"):
+            return replace(self, no_reasoning="refused", reasons=True)
         if self.limit_name and names(self.limit_name):
             if self.limit_name == "max_tokens" and not _TOO_LARGE.search(complaint):
                 return replace(self, limit_name="max_completion_tokens", reasons=True)

@@ -14,6 +14,9 @@ from progressive.backends.server.answer import BrokenAnswer, error_text
 FAULTS = (openai.OpenAIError, httpx2.HTTPError, BrokenAnswer, TimeoutError)
 _CHECK_ADDRESS = "Check in Settings that the address is right (it usually ends in /v1)"
 _LONGEST_QUOTE = 300
+_RETIRED = re.compile(
+    r"(has been|was) (deprecated|retired|decommissioned|shut down)|no longer available", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -21,9 +24,10 @@ class Fault:
     """`what` completes "The model server ...". A passing fault is worth another try."""
 
     what: str
-    advice: str
+    advice: str = ""
     passing: bool = False
     retry_after: float | None = None
+    lacks_model: bool = False
 
 
 def describe(error: Exception, model: str, key: str) -> Fault:
@@ -53,10 +57,14 @@ def _describe_status(error: openai.APIStatusError, model: str, key: str) -> Faul
         return Fault(f"is limiting requests{said}", "Wait a minute, then try again.", True, _wait(error))
     if status in (408, 409) or status >= 500:
         return Fault(f"is having trouble{said}", "Try again in a few minutes.", True, _wait(error))
+    if model and _RETIRED.search(words) and (status in (404, 410) or model in words):
+        return Fault(f'has retired the model "{model}"', lacks_model=True)
     if model and re.search(
         r"model.*(not (be )?found|not exist)|(unknown|invalid|no such) model", words, re.I
     ):
-        return Fault(f'has no model named "{model}"{said}', "Correct the model's name in Settings.")
+        return Fault(
+            f'has no model named "{model}". It is mistyped, or was retired or removed{said}', lacks_model=True
+        )
     if status in (404, 405):
         return Fault(f"has nothing at that address{said}", f"{_CHECK_ADDRESS}, and the model's name too.")
     if status == 413 or re.search(r"context.(length|size|window)", words, re.I):
