@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -79,6 +80,14 @@ class Grid:
         self.cells += len(row.cells)
         self.characters += sum(len(cell.text) for cell in row.cells.values())
         _check_amounts(self.cells, self.characters)
+
+    def merge_down(self, spans: Iterable[tuple[int, int, int]]) -> None:
+        """Each is a column and its first and last row. A question's number is often merged down its parts."""
+        rows = {row.number: row for row in self.rows}
+        for column, first, last in islice(spans, 50_000):
+            if first in rows and column in rows[first].cells:
+                for below in rows.keys() & range(first + 1, min(last, first + 100) + 1):
+                    rows[below].cells.setdefault(column, rows[first].cells[column])
 
 
 def within_limits(grids: Iterable[Grid]) -> Iterator[Grid]:

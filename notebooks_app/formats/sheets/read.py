@@ -33,12 +33,7 @@ def read(source: Source, choices: Choices) -> Reading:
         if len(filled) > _MOST_SHEETS:
             raise Refusal(_("This has more than %s sheets, which is the limit. Split it.") % _MOST_SHEETS)
     if xls.is_workbook(source):
-        reading.notes.append(
-            _(
-                "An .xls file is read without its images and formats: 35% comes in as 0.35, and a raised 2 "
-                "as a plain one. To keep them, save it as .xlsx."
-            )
-        )
+        reading.notes.append(_("An .xls file is read without its images. To keep them, save it as .xlsx."))
     has_names = [not grid.is_hidden and columns.names_questions(grid) for grid in filled]
     sheets = []
     for index, grid in enumerate(filled):

@@ -5,34 +5,14 @@ raised 3 as a plain one, or fill in every empty cell up to the last.
 """
 
 import re
-from collections.abc import Callable, Iterator
-from datetime import datetime, timedelta
-from functools import lru_cache, partial
+from collections.abc import Iterator
+from functools import lru_cache
 
 from notebooks_app.formats.scripts import lowered, raised
+from notebooks_app.formats.sheets.cell_formats import Format, format_of
 from notebooks_app.formats.sheets.grid import Cell, Grid, Kind, Row
 from notebooks_app.formats.sheets.numbers import number_cell
 from notebooks_app.formats.source import Element, Package, attribute, local_name, tidy, whole_number
-
-Format = Callable[[str], Cell]
-
-_BUILT_IN = (
-    {
-        1: "0",
-        2: "0.00",
-        3: "0",
-        4: "0.00",
-        9: "0%",
-        10: "0.00%",
-        11: "0.00E+00",
-        12: "?/?",
-        13: "??/??",
-        48: "0.0E+0",
-    }
-    | {37: "0", 38: "0", 39: "0.00", 40: "0.00", 5: "0", 6: "0", 7: "0.00", 8: "0.00"}
-    | dict.fromkeys([*range(14, 18), 22, *range(27, 37), *range(50, 59)], "d-m-y")
-    | dict.fromkeys([*range(18, 22), 45, 46, 47], "h:mm")
-)
 
 
 def workbook_part(package: Package) -> str:
@@ -79,14 +59,9 @@ def _fill(grid: Grid, sheet: Element, strings: list[str], formats: dict[str, For
             if len(element) and (cell := _cell(element, strings, formats)).text:
                 cells[column] = cell
         grid.add(Row(number, cells))
-    rows = {row.number: row for row in grid.rows}
-    # A question's number or topic is often merged down the rows of its parts.
-    for merged in sheet.findall("{*}mergeCells/{*}mergeCell")[:50_000]:
-        if span := re.fullmatch(r"([A-Z]{1,3})(\d{1,7}):\1(\d{1,7})", merged.get("ref", "")):
-            column, top = _column(span[1]), rows.get(int(span[2]))
-            for below in range(int(span[2]) + 1, min(int(span[3]), int(span[2]) + 100) + 1):
-                if top and column in top.cells and below in rows:
-                    rows[below].cells.setdefault(column, top.cells[column])
+    places = (merged.get("ref", "") for merged in sheet.iterfind("{*}mergeCells/{*}mergeCell"))
+    spans = (re.fullmatch(r"([A-Z]{1,3})(\d{1,7}):\1(\d{1,7})", place) for place in places)
+    grid.merge_down((_column(span[1]), int(span[2]), int(span[3])) for span in spans if span)
 
 
 @lru_cache(maxsize=256)
@@ -132,47 +107,14 @@ def _unescaped(text: str) -> str:
 
 
 def _formats(styles: Element, from_1904: bool) -> dict[str, Format]:
-    codes = _BUILT_IN | {
-        whole_number(code.get("numFmtId", "")): code.get("formatCode", "")[:255]
+    codes = {
+        whole_number(code.get("numFmtId", "")): code.get("formatCode", "")
         for code in styles.iterfind("{*}numFmts/{*}numFmt")
     }
     return {
-        str(index): _format(codes.get(whole_number(style.get("numFmtId", "")), ""), from_1904)
+        str(index): format_of(whole_number(style.get("numFmtId", "")), codes, from_1904)
         for index, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
     }
-
-
-@lru_cache(maxsize=256)
-def _format(code: str, from_1904: bool) -> Format:
-    """What a format code such as "£"#,##0.00 means for a key."""
-    code = re.sub(r"[_*].", "", code.partition(";")[0])
-    literal = r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|([$£€¥₹°])'
-    pattern = re.sub(rf"{literal}|\[(?![hms]+\])[^\]]*\]", "", code).lower().replace("general", "")
-    if re.search("[dy]|mmm", pattern) or re.search("[hs]", pattern):
-        return partial(_moment, is_date=bool(re.search("[dy]|mmm", pattern)), from_1904=from_1904)
-    words = "".join("".join(groups) for groups in re.findall(literal, code)).strip(" ()-")
-    is_before = bool(words) and bool(re.match(rf"(?:{literal}| )+[#0]", code))
-    decimals = re.search(r"0\.?([0#]*)", pattern.replace(",", ""))
-    return partial(
-        number_cell,
-        places=len(pattern.partition(".")[2].strip("% ")) if decimals else None,
-        prefix=words if is_before else "",
-        suffix="%" if "%" in pattern else f" {words}" if words and not is_before else "",
-        is_fraction="/" in pattern,
-        is_scientific="e+" in pattern,
-    )
-
-
-def _moment(stored: str, *, is_date: bool, from_1904: bool) -> Cell:
-    try:
-        days = float(stored)
-        if is_date:
-            start = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30)
-            return Cell((start + timedelta(days)).date().isoformat(), Kind.DATE)
-        minutes, seconds = divmod(round(days * 86400), 60)
-    except (ValueError, OverflowError):
-        return Cell(stored, Kind.DATE)
-    return Cell(f"{minutes // 60}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else ""), Kind.TIME)
 
 
 def _add_images(grid: Grid, package: Package, drawing: str) -> None:

@@ -83,18 +83,18 @@ def test_apostrophe_that_guards_a_cell_is_taken_off():
     assert pairs(reading) == [("=2+3?", "-2x"), ("Find 20!", "2432902008176640000")]
 
 
-@pytest.mark.parametrize(
-    ("cell", "key"),
-    [
-        (42, "42"), (0, "0"), (0.1 + 0.2, "0.3"), (1e-7, "0.0000001"), (123456789012345, "123456789012345"),
-        ((0.35, "0%"), "35%"), ((0.125, "0%"), "12.5%"), ((18.5, '"£"#,##0.00'), "£18.50"),
-        ((-4, "[$$-409]#,##0.00;[Red]-0"), "-$4.00"), ((9.5, "#,##0.00\\ [$€-407]"), "9.50 €"),
-        ((1 / 3, "# ?/?"), "1/3"), ((10 / 3, "0.00"), "3.33"), ((14, '0" cm"'), "14 cm"),
-        ((6.02e23, "0.00E+00"), "6.02e23"), ("123456789012345000", "123456789012345000"),
-        ((date(2025, 3, 4), "d-mmm"), ""), ((time(3, 4), "h:mm"), ""), (12345678901234567890, ""),
-        (10**15 + 1, ""), (123456789.123456789, ""),
-    ],
-)  # fmt: skip
+CELLS = [
+    (42, "42"), (0, "0"), (0.1 + 0.2, "0.3"), (1e-7, "0.0000001"), (123456789012345, "123456789012345"),
+    ((0.35, "0%"), "35%"), ((0.125, "0%"), "12.5%"), ((18.5, '"£"#,##0.00'), "£18.50"),
+    ((-4, "[$$-409]#,##0.00;[Red]-0"), "-$4.00"), ((9.5, "#,##0.00\\ [$€-407]"), "9.50 €"),
+    ((1 / 3, "# ?/?"), "1/3"), ((10 / 3, "0.00"), "3.33"), ((14, '0" cm"'), "14 cm"),
+    ((6.02e23, "0.00E+00"), "6.02e23"), ("123456789012345000", "123456789012345000"),
+    ((date(2025, 3, 4), "d-mmm"), ""), ((time(3, 4), "h:mm"), ""), (12345678901234567890, ""),
+    (10**15 + 1, ""), (123456789.123456789, ""),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("cell", "key"), CELLS)
 def test_cell_gives_the_key_that_was_meant_or_a_flag(cell, key):
     reading = read(workbook({"A": [("Question", "Answer"), ("Halve it.", cell)]}))
     assert (pairs(reading), len(warnings(reading))) == ([("Halve it.", key)], 0 if key else 1)
@@ -225,15 +225,32 @@ def test_keys_that_may_be_lists_do_not_make_a_comma_the_decimal_mark():
 
 
 @pytest.mark.slow
-def test_xls_gives_its_values_and_flags_its_dates(require_program, tmp_path):
-    rows = [("Halve 8.", 4), ("Halve 0.7.", (0.35, "0%")), ("Halve 3/2.", (date(2025, 3, 4), "d-mmm"))]
-    (tmp_path / "old.xlsx").write_bytes(workbook({"A": [(), ("Question", "Answer"), *rows]}))
+def test_xls_is_read_as_the_same_xlsx_is(require_program, tmp_path):
+    def finish(book):
+        sheet = book.worksheets()[1]
+        sheet.write_rich_string("B2", "😀 Work out 10", book.add_format({"font_script": 1}), "3", ".")
+        sheet.write_formula("C2", "=10^3", None, 1000)
+        sheet.write_formula("C3", "=1/0", None, "#DIV/0!")
+        sheet.write_formula("C4", "=2>1", None, True)
+        sheet.merge_range("A2:A4", "Powers")
+        book.worksheets()[2].hide()
+
+    formatted = [(f"Halve {number}.", cell) for number, (cell, _key) in enumerate(CELLS)]
+    others = [("Topic", "Question", "Answer"), (), ("", "Share 1 by 0."), ("", "Is 2 over 1?")]
+    header = ("Question", "Answer")
+    new = workbook({"A": [(), header, *formatted], "B": others, "C": [header, ROWS[0]]}, finish)
+    (tmp_path / "old.xlsx").write_bytes(new)
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     command = [require_program("soffice"), profile, "--headless", "--convert-to", "xls", "old.xlsx"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     reading = read(data := (tmp_path / "old.xls").read_bytes(), "old.xls")
-    assert pairs(reading) == [("Halve 8.", "4"), ("Halve 0.7.", "0.35"), ("Halve 3/2.", "")]
-    assert (reading.items[2].where, "is a date" in warnings(reading)[0]) == ("Row 5", True)
+    assert [key for _question, key in pairs(reading)] == [*(key for _, key in CELLS), "1000", "", "true"]
+    assert pairs(reading)[-3][0] == "😀 Work out 10³."
+    expected = read(new)
+    assert [(item.where, item.draft) for item in reading.items] == [
+        (item.where, item.draft) for item in expected.items
+    ]
+    assert (warnings(reading), reading.skipped) == (warnings(expected), expected.skipped)
     with pytest.raises(Refusal, match="cannot be read"):
         read(data[:512] + data[-1500:], "old.xls")
 
