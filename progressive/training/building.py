@@ -55,7 +55,9 @@ def examples_of(
         rejected = said if is_wrong(round) else ""
         if round.edit:
             kept = round.edit.opening
-            if right := next((each for each in rights if each.program.startswith(kept)), None):
+            # Where the edit ends the program, all that is left to write is the closing fence.
+            going_on = (each for each in rights if each.program.strip() != kept.strip())
+            if right := next((each for each in going_on if each.program.startswith(kept)), None):
                 reply, given = fenced(right.program), reply_opening(kept.lstrip())
                 if reply.startswith(given):
                     yield Example(prompt, reply, Kind.CONTINUE, question, given, rejected)

@@ -46,6 +46,15 @@ def test_edited_step_teaches_solving_and_continuing(solve, ask, model, press, ex
     assert exported("sft")[-1]["messages"] == model.requests[-1]["messages"] + said(f"{rest}\n```")
 
 
+def test_edited_step_that_ends_the_program_leaves_nothing_to_continue(solve, ask, model, press, exported):
+    run = solve(WRONG, WRONG, WRONG, question=ask())
+    model.script("```")
+    press(f"/rounds/{run.rounds.last().pk}/outline/2/edit/", words="Answer: 6 × 7")
+    examples = list(datasets.examples(Split.TRAIN))
+    assert [each.kind for each in examples] == [Kind.SOLVE, Kind.REPAIR, Kind.REPAIR]
+    assert all("const answer = boxes * each;" in row["messages"][-1]["content"] for row in exported("sft"))
+
+
 def test_repeated_failure_gives_each_row_once(solve, ask, exported):
     question = ask()
     for _ in range(2):
