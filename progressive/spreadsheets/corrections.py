@@ -5,9 +5,11 @@ Each takes a node and the engine's code for its children. The code may call `HEL
 
 import math
 import re
+import statistics
 from collections.abc import Callable
 from typing import Any
 
+from progressive.spreadsheets import number_formats
 from progressive.spreadsheets.functions import ROUNDING, takes_condition
 from progressive.spreadsheets.syntax import COMPARISONS, Form, Node
 from progressive.spreadsheets.table import meaning
@@ -35,9 +37,9 @@ def operation(node: Node, codes: list[str], code: str) -> str:
 
 
 def is_beyond_repair(node: Node) -> bool:
-    """TEXT ignores a format for standard form or for fractions."""
+    """TEXT ignores a format for standard form or for fractions, and only the usual ones are made up for."""
     formats = [child.text for child in node.children[1:] if child.form is Form.TEXT]
-    return node.name == "TEXT" and any(re.search(r"[0#]E[-+]|\?/", each, re.IGNORECASE) for each in formats)
+    return node.name == "TEXT" and any(map(number_formats.is_unknown, formats))
 
 
 def call(node: Node, codes: list[str]) -> str:
@@ -47,6 +49,10 @@ def call(node: Node, codes: list[str]) -> str:
         return f'OWN.CASE({_plain(name, codes)},"{name}")'
     if name in ("GCD", "LCM") and codes:
         return _plain(f"OWN.{name}", codes)
+    if name in ("MODE", "MODE.SNGL", "MODE.MULT") and codes:
+        return _plain("OWN.MODES" if name == "MODE.MULT" else "OWN.MODE", codes)
+    if name == "TEXT" and len(codes) == 2:
+        return _plain("OWN.TEXT", [_plain(name, codes), *codes])
     if name in _TO_A_MULTIPLE and codes[1:] and codes[1]:
         size = f"ABS({codes[1]})" if name.endswith(".MATH") else codes[1]
         whole = _plain(name, [f"OWN.SNAP({codes[0]}/{size})", "1", *codes[2:]])
@@ -141,6 +147,23 @@ def _of_whole_numbers(combine: Callable[..., int]) -> Callable[..., Any]:
     return combined
 
 
+def _modes(*arguments: Any) -> Any:
+    """In the order in which they first appear, as in Excel. The engine's are in order of size."""
+    values = _flat(arguments)
+    numbers = [snapped(float(one)) for one in values if _is_number(one)]
+    errors = [one for one in values if isinstance(one, dict)]
+    if errors or len(set(numbers)) == len(numbers):
+        return errors[0] if errors else _error("Na")
+    return [[mode] for mode in statistics.multimode(numbers)]
+
+
+def _text(written: Any, value: Any, code: Any) -> Any:
+    value, code = _flat(value)[0], _flat(code)[0]
+    if not (_is_number(value) and isinstance(code, str)):
+        return written
+    return _error("Value") if number_formats.is_unknown(code) else number_formats.text(value, code) or written
+
+
 def _like(sought: Any, values: Any) -> list[tuple[Any, int]]:
     """The values that can be put in order with it, each with its position. It comes first, at 0."""
     listed = enumerate([*_flat(sought)[:1], *_flat(values)])
@@ -168,6 +191,9 @@ HELPERS: dict[str, Callable[..., Any]] = {
     "OWN.CASE": _each(_case),
     "OWN.GCD": _of_whole_numbers(math.gcd),
     "OWN.LCM": _of_whole_numbers(math.lcm),
+    "OWN.MODE": lambda *arguments: _flat(_modes(*arguments))[0],
+    "OWN.MODES": _modes,
+    "OWN.TEXT": _text,
     "OWN.NEAREST": _nearest,
     "OWN.LAST": _last,
 }

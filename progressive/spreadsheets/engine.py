@@ -18,7 +18,7 @@ from progressive.spreadsheets.values import ErrorValue, Grid, Result, Scalar
 
 # Formulas stand on a sheet of their own, where no reference can reach them.
 _TABLE, _WORK = "Data", "Work"
-_MAKE_LISTS = ("SEQUENCE", "TEXTSPLIT", "OFFSET", "INDIRECT", "HSTACK", "VSTACK", ":")
+_MAKE_LISTS = ("SEQUENCE", "TEXTSPLIT", "OFFSET", "INDIRECT", "HSTACK", "VSTACK", "MODE.MULT", ":")
 _LONGEST_RUN = 32
 _ERRORS = {error.name: error for error in ErrorValue}
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 import pytest
 
 from progressive.marking import Verdict, mark
+from progressive.program.syntax import parse
 from progressive.records import from_json, to_json
 from progressive.solutions.drafting import draft
 from progressive.solutions.variants import (
@@ -19,6 +20,8 @@ from progressive.solutions.variants import (
     givens_of,
     make_variant,
 )
+from progressive.solutions.variants.copies import literals_in
+from progressive.solutions.variants.formula import Formula
 from tests.authoring import basis_of
 
 SWEETS = "Share 84 sweets among 6 children. How many sweets does each get?"
@@ -232,3 +235,8 @@ def test_a_variants_key_and_solution_keep_the_form_of_the_original(question, for
     for variant in variants(source_of(question, f"const answer = {formula};", key)):
         assert re.fullmatch(form, variant.key)
         assert variant.worked.answer.text == variant.key.removesuffix("%")
+
+
+def test_quick_arithmetic_rounds_a_half_as_the_program_does():
+    root = parse("const answer = Math.round(-5 / 2);")
+    assert Formula(root, literals_in(root)).results({})[-1] == -3

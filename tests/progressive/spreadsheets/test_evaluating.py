@@ -69,7 +69,7 @@ def test_a_result_is_shown_as_a_spreadsheet_shows_it(formula, result):
 
 
 @pytest.mark.parametrize(
-    "formula", ['=TEXT(1234.5,"0.00E+00")', '=TEXT(1.5,"# ?/?")', "=OWN.SNAP(1)", "=GCD(1/0,2)"]
+    "formula", ['=TEXT(1234.5,"##0.0E+0")', '=TEXT(1.5,"# ?/?"&" m")', "=OWN.SNAP(1)", "=GCD(1/0,2)"]
 )
 def test_what_the_engine_would_get_wrong_is_an_error(formula):
     assert run(formula).error
@@ -231,3 +231,29 @@ PIECES = st.sampled_from(
 def test_any_text_gives_an_answer_or_an_error(pieces, closings):
     execution = tasks.evaluate("=" + "".join(pieces) + ")" * closings, SHOP).execution
     assert (execution.answer is None) != (execution.error is None)
+
+
+SCORES = read_table("Score\n9\n9\n2\n2\n5\nabsent")
+
+
+@pytest.mark.parametrize(
+    ("formula", "result"),
+    [
+        ("=MODE(A2:A6)", "9"),
+        ("=MODE.SNGL(A:A)", "9"),
+        ("=MODE(A6,A4:A5,A2:A3)", "2"),
+        ("=MODE(A2:A6,5,5)", "5"),
+        ("=MODE(IF(A2:A6<9,A2:A6))", "2"),
+        ("=MODE(A2:A6/10+0.1)", "1"),
+        ("=MODE.MULT(A2:A7)", "9, 2"),
+        ("=INDEX(MODE.MULT(A2:A6),2)", "2"),
+        ("=ROWS(MODE.MULT(A2:A6))", "2"),
+        ("=MAX(ABS(MODE.MULT(-A2:A6)))", "9"),
+        ("=MODE.MULT(A3:A6)", "2"),
+        ("=ISNA(MODE(A3:A4,A6))", "TRUE"),
+        ("=ISNA(MODE.MULT(A3:A4))", "TRUE"),
+        ("=ERROR.TYPE(MODE(A2:A6,1/0))", "2"),
+    ],
+)
+def test_of_equally_common_values_the_mode_is_the_first_as_in_excel(formula, result):
+    assert run(formula, SCORES).answer.text == result

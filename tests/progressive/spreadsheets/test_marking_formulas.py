@@ -144,3 +144,8 @@ def test_a_reference_that_fails_or_is_random_judges_nothing():
     assert check_reference(sheet(MARKS, "=B2")) == ""
     for reference in ("=B2/0", "=B2*RAND()"):
         assert mark_formula("=B2", sheet(MARKS, reference)).verdict == "undecided"
+
+
+def test_formula_that_finds_the_first_of_two_modes_agrees_with_mode():
+    given = "=INDEX(A2:A6,MATCH(MAX(COUNTIF(A2:A6,A2:A6)),COUNTIF(A2:A6,A2:A6),0))"
+    assert mark_formula(given, sheet("Score/9/9/2/2/5", "=MODE(A2:A6)")).verdict == "correct"

@@ -177,6 +177,7 @@ def test_words_that_look_like_formulas_stay_text():
 @pytest.mark.parametrize(
     ("program", "reason"),
     [
+        ("const answer = mode(9, 9, 2, 2, 5);", "several modes"),
         ("let answer = 0; for (let i = 1; i < 4; i++) answer += i;", "in a loop"),
         ('const answer = solve("2*x = 6");', "algebra or text"),
         ("const f = (x) => x + 1; const answer = f(2);", "a function of its own"),
