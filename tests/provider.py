@@ -81,6 +81,19 @@ class Refuse:
 
 
 @dataclass
+class RefuseInList:
+    """As Gemini does."""
+
+    status: int
+    message: str
+    details: tuple = ()
+
+    def play(self, handler, body):
+        error = {"code": self.status, "message": self.message, "details": self.details}
+        handler.send_body(self.status, json.dumps([{"error": error}]))
+
+
+@dataclass
 class Page:
     """A web page, as from a wrong address or a school's proxy."""
 

@@ -127,6 +127,12 @@ def _download(name: str, report: Report, check_size: SizeCheck) -> ModelFiles:
             check_size(name, sum(sizes.values()) / 2)
             _fetch(name, sizes, report)
     except (HfHubHTTPError, ValueError) as error:
+        if _is_from_a_filter(error):
+            raise _HubRefused(
+                f"The download of {name} was blocked, probably by your network's web filter. Ask whoever "
+                "runs the network to allow huggingface.co and hf.co; or choose a model's folder or a server "
+                "in Settings."
+            ) from error
         if isinstance(error, HfHubHTTPError) and error.response.status_code not in (401, 403, 404):
             raise _HubDown(f"Hugging Face could not send {name} just now. Try again later.") from error
         raise _HubRefused(
@@ -144,6 +150,13 @@ def _download(name: str, report: Report, check_size: SizeCheck) -> ModelFiles:
         f"{name} is not a language model in the transformers format (GGUF files need a server such as "
         "Ollama). Choose another in Settings."
     )
+
+
+def _is_from_a_filter(error: Exception) -> bool:
+    """The hub answers in JSON, and gives an error code with a 403 of its own."""
+    if isinstance(error, HfHubHTTPError):
+        return error.response.status_code == 403 and "X-Error-Code" not in error.response.headers
+    return isinstance(error, json.JSONDecodeError)
 
 
 def _fetch(name: str, sizes: dict[str, int], report: Report) -> None:

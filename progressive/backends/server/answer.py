@@ -7,6 +7,8 @@ from typing import Any
 
 from progressive.backends.fences import inside_block, program_end
 
+_OPEN, _CLOSE = "<think>", "</think>"
+
 
 class BrokenAnswer(Exception):
     """The server began to answer and then failed. Another try may work."""
@@ -15,6 +17,7 @@ class BrokenAnswer(Exception):
 @dataclass
 class Answer:
     content: str = ""
+    opens_in_reasoning: bool = False  # The server's template writes `<think>`, so the reply need not.
     refusal: str = ""
     reasoned: bool = False
     finish_reason: str | None = None
@@ -25,7 +28,16 @@ class Answer:
 
     @property
     def text(self) -> str:
+        """Inline reasoning has its opening tag, so that no reader takes it for the reply."""
+        is_whole = self.finish_reason != "length" and (self.finish_reason or self.closed)
+        may_be_inside = self.opens_in_reasoning and not is_whole and _OPEN not in self.content
+        if self.lacks_opening_tag or (may_be_inside and self.content):
+            return _OPEN + self.content
         return self.content or self.refusal
+
+    @property
+    def lacks_opening_tag(self) -> bool:
+        return _CLOSE in self.content and _OPEN not in self.content.partition(_CLOSE)[0]
 
     @property
     def complete(self) -> bool:
@@ -52,6 +64,12 @@ class Answer:
         if usage := chunk.get("usage"):
             self.prompt_tokens = _count(usage.get("prompt_tokens"))
             self.reply_tokens = _count(usage.get("completion_tokens"))
+            # Gemini's hidden reasoning shows only in the total.
+            if self.prompt_tokens and (total := _count(usage.get("total_tokens"))):
+                written = total - self.prompt_tokens
+                self.reasoned |= written > (self.reply_tokens or 0)
+                self.reply_tokens = max(written, self.reply_tokens or 0)
+            self.reasoned |= bool((usage.get("completion_tokens_details") or {}).get("reasoning_tokens"))
         self.fingerprint = str(chunk.get("system_fingerprint") or self.fingerprint)
         if not chunk.get("choices"):
             return
@@ -60,7 +78,7 @@ class Answer:
         self.content += _plain(part.get("content"))
         self.refusal += part.get("refusal") or ""
         self.reasoned |= bool(part.get("reasoning") or part.get("reasoning_content"))
-        self.reasoned |= self.content.lstrip().startswith("<think>")
+        self.reasoned |= self.text.lstrip().startswith(_OPEN)
         self.finish_reason = choice.get("finish_reason") or self.finish_reason
         if self.finish_reason in ("error", "abort"):
             raise BrokenAnswer("gave up in the middle of its reply")
@@ -68,6 +86,8 @@ class Answer:
 
 def error_text(body: object) -> str:
     """The words of an error body, in any of the usual shapes."""
+    if isinstance(body, list) and body:
+        return error_text(body[0])
     if isinstance(body, dict):
         for key in ("error", "message", "detail"):
             if body.get(key):

@@ -207,7 +207,7 @@ class ServerBackend:
             )
         if len(listed) > 1:
             self._notice = f"No model was named, so this is the first of the server's {len(listed)}."
-        self._dialect = self._dialect.after_reply(listed[0].owner, reasoned=False)
+        self._dialect = self._dialect.after_introduction(listed[0].owner)
         return listed[0].name
 
     async def _ask(self, request: Request, emit: Emit) -> Reply:
@@ -219,13 +219,21 @@ class ServerBackend:
                 break
             except (openai.BadRequestError, openai.UnprocessableEntityError) as refusal:
                 plainer = dialect.after_refusal(str(refusal.body), request)
-                if plainer is None:
+                if plainer is None or refusal.code == "content_filter":
                     raise
                 dialect = plainer
         if not answer.complete:
             raise BrokenAnswer("broke off its reply" if answer.text else "sent no reply")
         # Kept only now that it has worked, so that a misread refusal teaches nothing.
-        self._dialect = dialect.after_reply(answer.fingerprint, answer.reasoned)
+        self._dialect = learnt = dialect.after_reply(answer, request)
+        if learnt.cut_prompt(answer, request):
+            raise ModelUnavailable(
+                f"Ollama read only {answer.prompt_tokens:,} tokens of the conversation, and dropped the "
+                "rest. Set its context length (OLLAMA_CONTEXT_LENGTH) to 16384 or more, then try again."
+            )
+        if answer.finish_reason == "length" and learnt.reasons and not dialect.reasons:
+            # Reasoning that we had left no room for used up the limit.
+            return await self._ask(request, emit)
         if answer.finish_reason == "content_filter" and not answer.refusal:
             raise ModelUnavailable(
                 "The model server's content filter blocked the reply. Reword the question, then try again."
@@ -241,7 +249,7 @@ class ServerBackend:
     async def _read(self, dialect: Dialect, request: Request, emit: Emit) -> Answer:
         body = dialect.body(request, request.max_tokens or self.reply_tokens)
         create = self._sdk().chat.completions.with_streaming_response.create
-        answer = Answer()
+        answer = Answer(opens_in_reasoning=bool(dialect.opens_reasoning) and not request.prefix)
         try:
             async with (
                 asyncio.timeout(self._patience.first_token) as deadline,

@@ -8,9 +8,13 @@ from typing import Any, Literal, Self
 from progressive.backends.base import Request
 from progressive.backends.defaults import OPENAI_MODEL
 from progressive.backends.fences import inside_block
+from progressive.backends.server.answer import Answer
 
 # Hidden reasoning counts against the limit on a reply, so a model that reasons gets this much more.
 REASONING_TOKENS = 8192
+_KINDS = {"vllm": "vllm", "ollama": "ollama", "llama.cpp": r"llama\.?cpp"}
+_OLLAMA_CONTEXT = 4096
+_MOST_BYTES_A_TOKEN = 5
 _SHORTEST_OVERLAP = 12
 _TOO_LARGE = re.compile(r"too (large|long|big)|at most|exceed|context|less than|must be (between|<)|range")
 
@@ -24,9 +28,12 @@ class Dialect:
     stream_usage: bool = True
     system_role: bool = True
     reasons: bool = False
+    # Whether its template writes `<think>` before each reply. None until it has finished a reply.
+    opens_reasoning: bool | None = None
     # Whether to ask the model not to reason.
     no_reasoning: Literal["unasked", "asked", "refused"] = "unasked"
     continuation: Literal["unknown", "ask", "trailing", "flag"] = "unknown"
+    kind: str = ""
 
     @classmethod
     def of_model(cls, name: str) -> Self:
@@ -78,15 +85,35 @@ class Dialect:
             return replace(self, continuation="ask")
         return None
 
-    def after_reply(self, signature: str, reasoned: bool) -> Self:
+    def after_introduction(self, signature: str) -> Self:
         """`signature` is whatever the server said about itself. We never send a request just to ask."""
-        continuation = self.continuation
-        if continuation == "unknown":
-            if "vllm" in signature.lower():
-                continuation = "flag"
-            elif re.search(r"ollama|llama\.?cpp", signature.lower()):
-                continuation = "trailing"
-        return replace(self, continuation=continuation, reasons=self.reasons or reasoned)
+        known = (kind for kind in _KINDS if re.search(_KINDS[kind], signature, re.IGNORECASE))
+        kind = self.kind or next(known, "")
+        if self.continuation != "unknown" or not kind:
+            return replace(self, kind=kind)
+        return replace(self, kind=kind, continuation="flag" if kind == "vllm" else "trailing")
+
+    def after_reply(self, answer: Answer, request: Request) -> Self:
+        learnt = self.after_introduction(answer.fingerprint)
+        cut_off = answer.finish_reason == "length"
+        if answer.lacks_opening_tag or not (cut_off or request.prefix):
+            learnt = replace(learnt, opens_reasoning=answer.lacks_opening_tag)
+        # vLLM leaves reasoning inline by default, so a reply cut off with no tag may be nothing else.
+        is_suspect = not answer.text or (learnt.kind == "vllm" and learnt.opens_reasoning is None)
+        if answer.reasoned or (cut_off and is_suspect):
+            learnt = replace(learnt, reasons=True)
+        # Ollama's usual context is too short for reasoning, which would push the question out of it.
+        if answer.reasoned and learnt.kind == "ollama" and learnt.no_reasoning == "unasked":
+            learnt = replace(learnt, no_reasoning="asked")
+        return learnt
+
+    def cut_prompt(self, answer: Answer, request: Request) -> bool:
+        """Ollama drops what does not fit its context without a word. Only its count of tokens shows it."""
+        if self.kind != "ollama" or not answer.prompt_tokens:
+            return False
+        fewest = sum(len(message.content.encode()) for message in request.messages) / _MOST_BYTES_A_TOKEN
+        is_full = answer.prompt_tokens in (_OLLAMA_CONTEXT - 1, _OLLAMA_CONTEXT)
+        return is_full or fewest > max(_OLLAMA_CONTEXT, answer.prompt_tokens)
 
     def _messages(self, request: Request) -> list[dict[str, str]]:
         turns: list[tuple[str, str]] = [(message.role, message.content) for message in request.messages]

@@ -3,8 +3,10 @@
 import math
 import re
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
+from typing import Any
 
 import httpx2
 import openai
@@ -14,6 +16,7 @@ from progressive.backends.server.answer import BrokenAnswer, error_text
 FAULTS = (openai.OpenAIError, httpx2.HTTPError, BrokenAnswer, TimeoutError)
 _CHECK_ADDRESS = "Check in Settings that the address is right (it usually ends in /v1)"
 _LONGEST_QUOTE = 300
+_BAD_KEY = re.compile(r"api key (not valid|expired)|valid api key", re.I)
 _RETIRED = re.compile(
     r"(has been|was) (deprecated|retired|decommissioned|shut down)|no longer available", re.I
 )
@@ -46,7 +49,12 @@ def _describe_status(error: openai.APIStatusError, model: str, key: str) -> Faul
     status = error.status_code
     words = error_text(error.body)
     said = f" ({_quote(words, key)})" if words and not words.startswith("<") else f" (status {status})"
-    if status == 401:  # Its words are left out: servers quote part of the key.
+    if error.code == "content_filter":
+        return Fault("blocked the question with its content filter", "Reword the question, then try again.")
+    if status == 403 and words.startswith("<"):
+        return Fault("is blocked, perhaps by a web filter", "Ask whoever runs your network to allow it.")
+    if status == 401 or (status == 400 and _BAD_KEY.search(words)):
+        # Its words are left out: servers quote part of the key.
         what = "did not accept the API key" if key else "needs an API key"
         return Fault(what, "Enter a valid key in Settings, or in OPENAI_API_KEY.")
     if status == 402 or "insufficient_quota" in str(error.body):
@@ -80,8 +88,8 @@ def _quote(words: str, key: str) -> str:
 
 
 def _wait(error: openai.APIStatusError) -> float | None:
-    """Retry-After holds seconds or a date."""
-    header = error.response.headers.get("retry-after", "")
+    """Retry-After holds seconds or a date. Gemini gives the seconds in the body."""
+    header = error.response.headers.get("retry-after") or _retry_delay(error.body)
     try:
         seconds = float(header)
     except ValueError:
@@ -90,3 +98,10 @@ def _wait(error: openai.APIStatusError) -> float | None:
         except ValueError:
             return None
     return max(seconds, 0.0) if math.isfinite(seconds) else None
+
+
+def _retry_delay(body: Any) -> str:
+    with suppress(TypeError, LookupError, AttributeError):
+        details = (body[0]["error"] if isinstance(body, list) else body)["details"]
+        return "".join(detail.get("retryDelay", "") for detail in details).removesuffix("s")
+    return ""

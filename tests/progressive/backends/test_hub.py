@@ -23,7 +23,7 @@ class Hub(BaseHTTPRequestHandler):
         path, files = urlsplit(self.path).path, self.server.files
         status, body = 200, b""
         if FALLBACK_MODEL not in path:
-            status = self.server.refusal
+            status, body = self.server.refusal, self.server.page
         elif "/tree/" in path:
             rows = [{"type": "file", "path": name, "size": len(files[name]), "oid": "0"} for name in files]
             body = json.dumps(rows).encode()
@@ -52,7 +52,7 @@ def hub(tiny, tmp_path, monkeypatch):
         server.files = {path.name: path.read_bytes() for path in tiny.iterdir()}
         server.files |= {"pytorch_model.bin": b"again", "model.py": b"raise SystemExit"}
         server.fetched = set()
-        server.refusal = 403
+        server.refusal, server.page = 403, b""
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("HF_HOME", str(tmp_path / "home"))
         monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
@@ -97,8 +97,17 @@ def test_an_outage_of_the_hub_does_not_download_another_model(hub, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["someone/unknown", "llama3:8b"])
 def test_an_unknown_name_is_explained(hub, tmp_path, name):
+    hub.refusal = 401
     with pytest.raises(ModelUnavailable, match=f'no model "{name}"'):
         prepare(name, tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("status", [403, 200])
+def test_a_web_filter_is_not_taken_for_a_mistyped_name(hub, tmp_path, status):
+    hub.refusal, hub.page = status, b"<html><p>This site is blocked</p></html>"
+    with pytest.raises(ModelUnavailable, match="web filter"):
+        prepare("someone/model", tmp_path)
 
 
 def test_one_copy_of_the_weights_is_wanted_and_comes_last():

@@ -114,6 +114,12 @@ def test_run_goes_on_after_its_servers_address_is_respelt(choose, press, provide
     assert [headers["Authorization"] for headers in provider.headers] == [f"Bearer {KEY}"] * 2
 
 
+@pytest.mark.parametrize("reply", ["", "<think>They want a greeting.</think>"])
+def test_empty_reply_fails_the_test(choose, provider, reply):
+    provider.script(reply)
+    assert "big-model sent an empty reply" in choose(test=True)
+
+
 def test_progtutors_own_address_is_refused(choose):
     assert "own address" in choose(base_url="http://testserver/v1")
     assert not config_for(Purpose.SOLVING).uses_server
