@@ -61,8 +61,11 @@ class Disguise:
 
     def restore(self, text: str) -> str:
         def real(word: re.Match[str]) -> str:
-            name = self._real.get(word[0].lower(), word[0])
-            return name.title() if word[0].istitle() and name.islower() and name.isalpha() else name
+            stand_in = word[0].removesuffix("s")
+            if (name := self._real.get(stand_in.lower())) is None:
+                return word[0]
+            is_untidy = word[0].istitle() and name.islower() and name.isalpha()
+            return (name.title() if is_untidy else name) + word[0].removeprefix(stand_in)
 
         return _LATIN_WORD.sub(real, text)
 

@@ -51,6 +51,9 @@ class Place:
     def precedes(self, pattern: str) -> bool:
         return bool(re.match(rf" *(?:{pattern})", self.after))
 
+    def is_subject_of(self, verbs: str) -> bool:
+        return self.precedes(rf"(?:{any_of('adverbs')} )?(?:{verbs})")
+
     @property
     def is_capitalised(self) -> bool:
         return self.typed[0].isupper() and not self.typed.isupper()
@@ -107,10 +110,8 @@ _IS_AS_PEOPLE_ARE = (
     rf"(?:is|was|isnt|wasnt) (?:(?:so|really|very|still|not|just) )?{any_of('states')}"
     r"|(?:is|was) [^.,]{0,25}\b(?:years? old|older|younger|as old|taller|tall|his|her)\b"
 )
-_HAS_AS_PEOPLE_DO = (
-    rf"{any_of('havings')}(?! (?:\w+ ){{0,2}}{any_of('properties')}| (?:to|you|us|it|not|the)\b)"
-)
-_FINITE = rf"{any_of('havings')}|(?:is|was|isnt|wasnt|will|wont|can|would|should)\b|\w+[^e\W]ed\b"
+_HAS_AS_PEOPLE_DO = rf"{any_of('havings')}(?! (?:\w+ ){{0,2}}{any_of('properties')}| (?:to|you|us|not|the)\b)"
+_FINITE = rf"{any_of('havings')}|(?:is|was|isnt|wasnt|are|were|will|wont|can|would|should)\b|\w+[^e\W]ed\b"
 
 
 def sense_of(place: Place, kind: Kind) -> Sense:
@@ -190,7 +191,7 @@ def _of_modal(place: Place) -> Sense:
         return Sense.WORD if is_asking or place.among_capitals else Sense.LIKELY_PERSON
     if place.follows(any_of("subjects")):
         return Sense.WORD
-    if place.precedes(_FINITE) and not place.precedes("will|can"):
+    if place.is_subject_of(rf"{_FINITE}|{any_of('doings')}") and not place.precedes("will|can"):
         return Sense.PERSON
     if place.follows(rf"{_GREETED}|{_SELF}|{_WITH_ME}|{_ASKED_ABOUT}|\b(?:does|did)"):
         return Sense.PERSON
@@ -257,8 +258,8 @@ def _is_surely_someone(place: Place, kind: Kind, is_name_first: bool) -> bool:
         return True
     if place.precedes(rf"and \w+ {_PAIR_ACTS}") or (place.follows(r"\band") and place.precedes(_PAIR_ACTS)):
         return is_name_first or place.is_capitalised
-    has = place.precedes(_HAS_AS_PEOPLE_DO) and not _is_described(place)
-    return has or place.precedes(rf"{_ACTS}|{_IS_AS_PEOPLE_ARE}")
+    has = place.is_subject_of(_HAS_AS_PEOPLE_DO) and not _is_described(place)
+    return has or place.is_subject_of(rf"{_ACTS}|{_IS_AS_PEOPLE_ARE}")
 
 
 def _is_surely_the_word(place: Place, kind: Kind) -> bool:

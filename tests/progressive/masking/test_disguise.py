@@ -86,7 +86,13 @@ def test_person_in_the_question_stays_unless_the_student_means_someone_real():
 
 def test_reply_gets_the_real_names_back():
     disguise = Disguise(CLASS, ["Maya has 3 and tom has 4. 王小明"])
+    assert disguise.restore("Robins share") == "Mayas share"
     assert disguise.restore("Add Robin's to Morgan's. 问Casey吧") == "Add Maya's to Tom's. 问王小明吧"
+
+
+@pytest.mark.xfail(strict=True, reason="A name that is also a word is not known with an s on its end.")
+def test_name_that_is_a_word_goes_without_its_apostrophe():
+    assert "max" not in sent("mine is different to maxs")
 
 
 def test_whole_class_has_a_stand_in_each():
