@@ -32,7 +32,8 @@ class Disguise:
         self._roster, self._only = roster, only
         texts = list(texts)
         mentions = [mention for text in texts for mention in roster.mentions(text)]
-        self._known = {mention.typed for mention in mentions if mention.sense is Sense.PERSON}
+        # To hide a name in one place and not in the next would make two people of one.
+        self._known = {mention.typed for mention in mentions if _is_someone(mention)}
         self._characters = people_in(roster, beside)
         self._besides = {mention.key for mention in roster.mentions(beside)}
         self._identified = {mention.key for mention in roster.mentions(beside) if mention.identifies}
@@ -80,9 +81,7 @@ class Disguise:
             return mention.typed.istitle()
         if mention.typed in self._known:
             return True
-        return mention.sense is Sense.LIKELY_PERSON and (
-            mention.typed.istitle() or mention.key not in self._besides
-        )
+        return mention.sense is Sense.LIKELY_PERSON and mention.key not in self._besides
 
     def _stand_in(self, mention: Mention) -> str:
         if not re.search(r"[^\W\d_]{3}", mention.typed) and re.search(r"\d", mention.typed):
@@ -95,6 +94,10 @@ class Disguise:
 
     def _is_free(self, name: str) -> bool:
         return not (name in self._real or name in self._taken or self._roster.has(name))
+
+
+def _is_someone(mention: Mention) -> bool:
+    return mention.sense is Sense.PERSON or (mention.sense is Sense.LIKELY_PERSON and mention.typed.istitle())
 
 
 def people_in(roster: Roster, text: str) -> set[str]:

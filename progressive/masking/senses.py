@@ -29,6 +29,7 @@ class Place:
     after: str
     is_owner: bool
     names_points: bool
+    heads_a_name: bool
     among_capitals: bool
 
     @classmethod
@@ -42,6 +43,7 @@ class Place:
             re.sub(r"(?<=\w)'(?=\w)", "", folded(after)),
             is_owner=bool(re.match(r"['’][sS]\b", after)),
             names_points=bool(re.match(r" [A-Z]{2,3}\b", after)) and not after.isupper(),
+            heads_a_name=bool(re.match(r" [A-Z][a-z]", after)),
             among_capitals=len(others) > 1 and not any(map(str.islower, others)),
         )
 
@@ -83,6 +85,7 @@ class Place:
 
 _TITLE = rf"(?<!\d )(?<!&)(?:{any_of('titles')}|{any_of('short_titles')}\.)"
 _DETERMINER, _OBJECT = any_of("determiners"), any_of("objects")
+_ARTICLE = r"\b(?:the|an?|each|every|per)"
 _ALONE = rf"\Z|[.,!?;:)](?!\d)|{any_of('connectives', 'doings')}|[^\x00-\u2bff]"
 _ARGUMENT = r"[(\d^]|[a-hj-z]\b|theta\b|[α-ω]"
 _GIVES_NAME = r"\b(?:my names?(?: is)?|(?:im|i am|hes|shes) called)"
@@ -104,7 +107,10 @@ _ACTS = (
 )
 _DESCRIBED = rf"{_DETERMINER} (?!{_PREPOSITION}|{any_of('doings', 'havings')})[\w-]+"
 _USES = r"\b(?:use|using|find|by|times|of|in|into|are|is|as|it|its|or|for|about|mothers|fathers)"
-_IN_A_MONTH = r"\b(?:in|of|until|till|since|during|through|last|next|this|early|late|mid)|\d(?:st|nd|rd|th)"
+_IN_A_MONTH = (
+    r"\b(?:in|until|till|since|during|through|last|next|this|early|late|mid)"
+    r"|(?:\d(?:st|nd|rd|th)|\b(?:first|end|start|beginning|middle|month|days?|weeks?))(?: of)?"
+)
 _PAIR_ACTS = any_of("pair_doings")
 _IS_AS_PEOPLE_ARE = (
     rf"(?:is|was|isnt|wasnt) (?:(?:so|really|very|still|not|just) )?{any_of('states')}"
@@ -161,22 +167,13 @@ def _is_introduced(place: Place) -> bool:
 
 
 def _of_grammar(place: Place) -> Sense:
-    is_pronoun = folded(place.typed) in {
-        *CUES["subjects"],
-        "so",
-        "who",
-        "what",
-        "that",
-        "this",
-        "one",
-        "then",
-    }
+    is_pronoun = folded(place.typed) in CUES["subjects"] | CUES["pronouns"]
     if place.is_capitalised and not place.opens_sentence and not place.among_capitals:
         return Sense.LIKELY_PERSON
     if is_pronoun or not (place.is_capitalised or place.follows(_GREETED)):
         return Sense.WORD
     acts = place.is_owner or place.precedes(rf"{_ACTS}|{_IS_AS_PEOPLE_ARE}|{_HAS_AS_PEOPLE_DO}|\Z")
-    return Sense.PERSON if acts and place.before + place.after else Sense.WORD
+    return Sense.PERSON if acts and place.before + place.after else _word_unless_known(place)
 
 
 def _of_modal(place: Place) -> Sense:
@@ -201,7 +198,15 @@ def _of_modal(place: Place) -> Sense:
     if place.opens_sentence and place.precedes(r"(?:and|or|too)\b|[,!]"):
         return Sense.PERSON
     is_question = place.precedes(rf"{_OBJECT}|{_ARGUMENT}|[^.!]*\?|\w+ing\b|be\b|do\b")
-    return Sense.LIKELY_PERSON if place.is_capitalised and place.after and not is_question else Sense.WORD
+    if place.is_capitalised and place.after and not is_question:
+        return Sense.LIKELY_PERSON
+    return _word_unless_known(place)
+
+
+def _word_unless_known(place: Place) -> Sense:
+    """With a capital, and no subject or object to follow it, it may still be someone who is named nearby."""
+    may_be_someone = place.is_capitalised and not place.precedes(_OBJECT) and not place.heads_a_name
+    return Sense.LIKELY_WORD if may_be_someone else Sense.WORD
 
 
 def _of_noun(place: Place, kind: Kind) -> Sense:
@@ -209,7 +214,8 @@ def _of_noun(place: Place, kind: Kind) -> Sense:
         return Sense.WORD
     is_proper = place.is_capitalised and not place.among_capitals
     is_counted = place.follows(r"\d")
-    if place.follows(_DETERMINER) and not (is_proper and place.follows(r"her|what|which|question|one")):
+    is_determined = place.follows(_DETERMINER)
+    if is_determined and (not is_proper or place.follows(_ARTICLE)):
         return Sense.WORD
     if is_counted and not place.is_capitalised and kind is not Kind.GIVEN:
         return Sense.WORD
@@ -218,6 +224,8 @@ def _of_noun(place: Place, kind: Kind) -> Sense:
         return Sense.PERSON
     if is_counted or _is_surely_the_word(place, kind):
         return Sense.WORD
+    if is_determined or _is_applied(place, kind) or _is_measured(place, kind):
+        return Sense.LIKELY_WORD
     if place.is_in_a_formula or _may_be_a_figure(place):
         return Sense.LIKELY_PERSON if kind is Kind.GIVEN and not place.is_in_a_formula else Sense.LIKELY_WORD
     if is_proper and place.before + place.after and not _is_among_its_kind(place):
@@ -262,16 +270,26 @@ def _is_surely_someone(place: Place, kind: Kind, is_name_first: bool) -> bool:
     return has or place.is_subject_of(rf"{_ACTS}|{_IS_AS_PEOPLE_ARE}")
 
 
+def _is_applied(place: Place, kind: Kind) -> bool:
+    """As in "tan 30" and "max of", but not "I gave Max 5 sweets"."""
+    may_be_given_to = kind is not Kind.PLAIN and place.is_capitalised and not place.opens_sentence
+    is_function = kind in (Kind.PLAIN, Kind.EITHER, Kind.SHORT) and not may_be_given_to
+    return is_function and place.precedes(rf"of\b|{_ARGUMENT}")
+
+
+def _is_measured(place: Place, kind: Kind) -> bool:
+    """As in "max height" and "ray AB"."""
+    return kind is not Kind.GIVEN and (place.names_points or place.precedes(any_of("measures")))
+
+
 def _is_surely_the_word(place: Place, kind: Kind) -> bool:
-    if _is_described(place) or (
-        kind is not Kind.GIVEN and (place.names_points or place.precedes(any_of("measures")))
-    ):
-        return True
-    if kind in (Kind.PLAIN, Kind.EITHER, Kind.SHORT) and place.precedes(rf"of\b|{_ARGUMENT}"):
-        # Not in "I gave Max 5 sweets".
-        return kind is Kind.PLAIN or not place.is_capitalised or place.opens_sentence
     if place.is_capitalised and not place.opens_sentence:
-        return False
+        # "It takes Min 4 hours" is about someone.
+        return _is_applied(place, kind) and not place.precedes(
+            r"(?:[\d./]+|an?) (?!degrees|is\b|and\b)[a-z]{2}"
+        )
+    if _is_described(place) or _is_applied(place, kind) or _is_measured(place, kind):
+        return True
     if place.follows(r"\b(?:in|into|of)") and kind is not Kind.GIVEN:
         return True
     is_verb = place.follows(rf"{any_of('subjects')}|\b(?:please|pls|dont|didnt|not|will|just)")

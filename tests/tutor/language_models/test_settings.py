@@ -157,8 +157,8 @@ def test_chat_goes_to_the_saved_server_without_another_programs_key(
 @pytest.mark.parametrize(
     ("saved", "to_teachers", "to_students"),
     [
-        ({"source": "local"}, "It runs on this computer", "An AI on your school's computer"),
-        ({}, "a model server on this computer", "An AI on your school's computer"),
+        ({"source": "local"}, "It runs on this computer", "runs on your school's computer"),
+        ({}, "a model server on this computer", "runs on your school's computer"),
         ({"base_url": "", "api_key": KEY}, "they are sent to OpenAI", "a company outside your school"),
         ({"base_url": "https://me:pw@ai.example/v1"}, "sent to ai.example.", "another computer (ai.example)"),
     ],
