@@ -60,7 +60,12 @@ def book_in(data: bytes) -> Book | None:
 
     try:
         book = xlrd.open_workbook(
-            file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+            file_contents=data,
+            formatting_info=True,
+            ragged_rows=True,
+            logfile=io.StringIO(),
+            # Some programs write a container that is faulty, but that spreadsheets open.
+            ignore_workbook_corruption=True,
         )
         codes = {code.format_key: code.format_str for code in book.format_list}
         return Book([_sheet(sheet) for sheet in book.sheets()], codes, bool(book.datemode))
