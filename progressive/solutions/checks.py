@@ -62,6 +62,8 @@ def errors_in(script: Script, basis: Basis) -> list[Problem]:
         for place, text in _texts(worked)
         for problem in (*_dead_references(place, text, worked), *_falsehoods(place, text, basis))
     ]
+    findings = basis.execution.findings if basis.execution else ()
+    problems += [Problem(Place("steps"), each.message) for each in findings if each.blocks_approval]
     if not any(step.words.strip() or step.value for step in worked.steps):
         problems.append(Problem(Place("steps"), "There is nothing to publish yet. Write at least one step."))
     if not any(problem.place.section == "conclusion" for problem in problems):

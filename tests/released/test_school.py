@@ -13,8 +13,9 @@ from django.db.utils import ConnectionHandler
 from django.test import Client
 from django.urls import reverse
 
-from notebooks_app.models import Notebook, Question
+from notebooks_app.models import Notebook, Question, WorkedSolution
 from notebooks_app.solutions.selectors import verified_version
+from progressive.training.split import Split
 from tests.released.files import BACKUP, DATA_FOLDER, holds
 from tests.school import answer, browser_of
 from tests.server import PASSWORD, Installation
@@ -25,15 +26,22 @@ from tutor.accounts.passwords import slip_password
 from tutor.backups import restoring, schema
 from tutor.backups.rows import copy_rows
 from tutor.classroom.models import AssignedQuestion, Assignment, Work
+from tutor.finetuning import datasets
 from tutor.finetuning.models import Failure
+from tutor.finetuning.selectors.failures import each_once, entries
 from tutor.language_models.models import Purpose
 from tutor.language_models.selectors import config_for
+from tutor.scores.selectors import Filters, scores
 from tutor.workspace.actions.reviews import approve_round
+from tutor.workspace.doubts import Doubt
+from tutor.workspace.models import Run
 
 pytestmark = pytest.mark.slow
 
 # The tables and columns whose values an upgrade changes or moves on purpose.
 CHANGED = {
+    "notebooks_app.WorkedSolution.published_id": "A withdrawn approval is withdrawn in its copies too",
+    "workspace.Run.doubt": "A run whose program was turned down is doubted in its copies too",
     "classroom.Classroom.open_to_join": "A code now has an end, `joinable_until`",
     "auth.Permission": "Django makes them from the models, and the site uses none",
     "contenttypes.ContentType": "Django makes them from the models",
@@ -137,6 +145,35 @@ def test_every_value_of_every_row_survives(school, tmp_path):
         if not holds(after.get(table, {}).get(pk, {}).get(column, ...), value)
     }
     assert lost <= CHANGED.keys()
+
+
+def test_earlier_withdrawals_reach_earlier_copies_and_nothing_else(school, tmp_path):
+    with released_database(tmp_path) as (models, _database):
+        before = rows_of(models, "backup")
+    solutions, runs = before["notebooks_app.WorkedSolution"], before["workspace.Run"]
+    unpublished = [
+        each
+        for each in WorkedSolution.objects.all()
+        if each.published_id != solutions[each.pk]["published_id"]
+    ]
+    assert {(each.question, each.held) for each in unpublished} == {
+        (question("2 bags", owner), True) for owner in ("ben", "cara")
+    }
+    doubted = [run for run in Run.objects.all() if run.doubt != runs[run.pk]["doubt"]]
+    assert {(run.question, run.doubt) for run in doubted} == {
+        (question(words, owner), Doubt.TURNED_DOWN)
+        for words in ("2 bags", "sides of 4 m")
+        for owner in ("ada", "cara")
+    }
+    learnt = "".join(example.reply for example in datasets.examples(Split.ALL))
+    assert ("rows * each" in learnt, "4 + 4" in learnt, "2 + 2" in learnt) == (True, False, False)
+
+    # Ada sees her own notebook, and Cara's import of it.
+    ada = user("ada")
+    assert (len(entries(ada)), len(each_once(entries(ada)))) == (14, 7)
+    original = Filters(notebook=question("12 pens").notebook)
+    assert scores(ada, original).count() == scores(user("cara"), Filters()).count() == 15
+    assert scores(ada, Filters()).count() == 15 + 1
 
 
 def test_teachers_find_their_work_and_can_go_on(school):

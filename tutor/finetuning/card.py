@@ -14,7 +14,7 @@ from tutor.accounts.models import User
 from tutor.finetuning.identities import identities
 from tutor.finetuning.lessons import lessons
 from tutor.finetuning.redaction import Redactor
-from tutor.finetuning.selectors.failures import entries, failed_questions
+from tutor.finetuning.selectors.failures import each_once, entries, failed_questions
 
 VERSION = 1
 
@@ -69,7 +69,7 @@ def card_of(split: Split, user: User | None = None) -> Card:
             count(side, _("Why they count as right"), basis, which)
             if target.model:
                 count(side, _("Models that wrote right programs"), clean(target.model), which)
-    for entry in entries(user):
+    for entry in each_once(entries(user)):
         if (identity := identity_of.get(entry.question_id)) and split.holds(identity):
             side = split_of(identity)
             sizes["failures"][side] += 1

@@ -35,7 +35,7 @@ def lines(format: str, split: Split, user: User | None = None) -> Iterator[str]:
 
 
 def _failure_rows(split: Split, user: User | None) -> Iterator[Row]:
-    entries = {entry.id: entry for entry in selectors.entries(user)}
+    entries = {entry.id: entry for entry in selectors.each_once(selectors.entries(user))}
     identity_of = identities(selectors.failed_questions(user))
     redactor, approved = Redactor(), ApprovedExamples(user)
     quoted = QuotedExamples(selectors.questions(user))

@@ -93,8 +93,11 @@ class ApprovedExamples:
 
 
 def _runs(corrected: list[Entry]) -> Iterator[tuple[Run, Entry]]:
-    """Each run with a failure among these, and each that went on from a step of one."""
-    done: set[int] = set()
+    """Each run with a failure among these, and each that went on from a step of one.
+
+    A run's copies count as one, unless they have gone different ways since.
+    """
+    done: set[tuple[int, datetime | None]] = set()
     for start in range(0, len(corrected), _CHUNK):
         chunk = corrected[start : start + _CHUNK]
         asked = Question.objects.filter(pk__in={entry.question_id for entry in chunk})
@@ -105,8 +108,10 @@ def _runs(corrected: list[Entry]) -> Iterator[tuple[Run, Entry]]:
             failed = next((round.pk for round in rounds if round.failure.pk == entry.id), 0)
             for run in runs:
                 continues = run.origin == Run.Origin.STEP_EDIT and run.edited_from_id == failed
-                if (run.pk == entry.run_id or continues) and run.pk not in done:
-                    done.add(run.pk)
+                last = max((round.created for round in run.rounds.all()), default=None)
+                which = run.first_copy or run.pk, last
+                if (run.pk == entry.run_id or continues) and which not in done:
+                    done.add(which)
                     yield run, entry
 
 

@@ -12,7 +12,7 @@ from progressive import loop
 from progressive.backends.base import Message, Reply
 from tutor.accounts.models import User
 from tutor.finetuning.models import Failure
-from tutor.finetuning.selectors.failures import Entry, Standing, entries
+from tutor.finetuning.selectors.failures import Entry, Standing, each_once, entries
 from tutor.finetuning.targets import Target
 from tutor.pages.forms import number_in
 from tutor.workspace.models import Round
@@ -88,7 +88,7 @@ class Queue:
 def queue_of(user: User, filters: Filters) -> Queue:
     found = entries(user)
     merged: dict[object, Line] = {}
-    for entry in filter(filters.admits, reversed(found)):
+    for entry in reversed(each_once(filter(filters.admits, found))):
         which = entry.id if filters.separate else (entry.repeats, entry.standing)
         merged.setdefault(which, Line([])).entries.append(entry)
     shown = {filters.standing} if filters.standing else set(Standing) - {Standing.DISMISSED}
@@ -115,7 +115,9 @@ def with_repeats(user: User, failure: Failure) -> tuple[Entry, list[Entry]]:
 def next_to_correct(user: User, after: Entry) -> Entry | None:
     """Down the list, and round to its top."""
     waiting = [
-        each for each in entries(user) if each.standing is Standing.OPEN and each.repeats != after.repeats
+        each
+        for each in each_once(entries(user))
+        if each.standing is Standing.OPEN and each.repeats != after.repeats
     ]
     newest = sorted({each.repeats: each for each in waiting}.values(), key=lambda each: each.id)
     return ([each for each in newest if each.id < after.id] or newest)[-1] if newest else None

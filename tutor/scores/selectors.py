@@ -4,15 +4,18 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import Count, QuerySet
+from django.db.models import Case, Count, QuerySet, When, Window
+from django.db.models.functions import RowNumber
 from django.utils import timezone
 
 from notebooks_app import selectors as notebooks
 from notebooks_app.models import Notebook, Tag
 from progressive.evaluation.outcome import Judging
+from progressive.loop import Status
 from tutor.accounts.models import User
 from tutor.scores import counting
 from tutor.scores.models import RunScore
+from tutor.workspace.models import Run
 from tutor.workspace.selectors import runs
 
 
@@ -42,7 +45,16 @@ def scores(user: User, filters: Filters) -> QuerySet[RunScore]:
         "question__in": filters.topic and Tag.objects.filter(name=filters.topic).values("question"),
         "day__gt": filters.days and timezone.now().date() - timedelta(days=filters.days),
     }
-    return found.filter(**{lookup: value for lookup, value in wanted.items() if value not in ("", None)})
+    found = found.filter(**{lookup: value for lookup, value in wanted.items() if value not in ("", None)})
+    return found.exclude(pk__in=_further_copies(found))
+
+
+def _further_copies(found: QuerySet[RunScore]) -> QuerySet[RunScore]:
+    """A run counts once: as the first of its copies that is judged, or else as the first."""
+    waits = Case(When(run__status=Status.UNJUDGED, then=1), default=0)
+    place = Window(RowNumber(), partition_by="run__first_copy", order_by=[waits, "pk"])
+    copies = found.filter(run__in=Run.objects.filter(first_copy__gt=0))
+    return copies.alias(place=place).filter(place__gt=1)
 
 
 def counted(user: User, filters: Filters, judging: Judging) -> QuerySet[RunScore]:

@@ -21,6 +21,7 @@ class Doubt(models.IntegerChoices):
     AGAIN = 55, _("To approve again")
     WARNING = 60, _("Has a warning")
     OLD_KEY = 63, _("Changed: check the key")
+    TURNED_DOWN = 64, _("A teacher turned it down")
     OLD_NUMBERS = 66, _("Uses the old numbers")
     FAILED = 70, _("No answer")
     UNDECIDED = 80, _("The key cannot decide")

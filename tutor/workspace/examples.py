@@ -6,6 +6,8 @@ from notebooks_app import selectors as notebooks
 from notebooks_app.models import Notebook, Question, WorkedSolution
 from progressive.examples import Solved, most_similar
 from tutor.accounts.models import User
+from tutor.workspace.models.withdrawal import subject_from
+from tutor.workspace.withdrawals import Withdrawn
 
 _NEWEST = 3000
 
@@ -25,8 +27,16 @@ def examples_for(user: User | None, question: Question) -> tuple[Solved, ...]:
     approved = WorkedSolution.objects.filter(
         question__in=others, question_version__number=F("question__version"), held=False
     ).exclude(program="")
-    rows = approved.order_by("-approved").values_list("question__text", "program")[:_NEWEST]
-    return most_similar(question.text, (Solved(*row) for row in rows))
+    rows = approved.order_by("-approved").values_list(
+        "question__text", "question__figures", "program", "approved", "approver"
+    )
+    withdrawn = Withdrawn()
+    standing = (
+        Solved(text, program)
+        for text, figures, program, signed, signer in rows[:_NEWEST]
+        if not withdrawn.overrules(subject_from(text, figures, None, program), signed, signer)
+    )
+    return most_similar(question.text, standing)
 
 
 def _readers(notebook: Notebook) -> QuerySet[User]:

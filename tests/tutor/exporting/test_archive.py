@@ -8,6 +8,7 @@ import pytest
 from django.apps import apps
 from django.forms.models import model_to_dict
 
+from notebooks_app.actions import solutions
 from notebooks_app.actions.notebooks import delete
 from notebooks_app.actions.notes import save_note
 from notebooks_app.actions.questions import edit_question
@@ -48,6 +49,7 @@ ELSEWHERE = {
     Run: (records.RunRecord, {
         "question": "its parent",
         "prog vprog doubt": "worked out again from the rounds",
+        "first_copy": "worked out again from when it started",
         "batch": "Solve all is work in progress",
     }),
     Round: (records.RoundRecord, {
@@ -208,16 +210,21 @@ def test_changing_an_archive_breaks_its_seal(sample, teacher, colleague):
     assert approvers == [teacher, None]
 
 
-def test_false_numbers_are_replaced_and_not_published(teacher):
+def test_false_numbers_are_kept_as_history_and_can_be_neither_approved_nor_published(teacher):
     def falsify(question):
         question["solution"]["versions"][-1]["answer"]["text"] = "71"
+        question["solution"]["versions"][-1]["program"] += "\n// Another footing"
         question["runs"][1]["rounds"][-1]["record"]["answer"]["text"] = "71"
 
     restored = restore_archive(teacher, with_first_question(VERSION_1.read_bytes(), falsify))
     pens = restored.notebook.questions.first()
-    assert (verified_version(pens), pens.solution.versions.last().answer["text"]) == (None, "70")
-    assert pens.runs.count() == 2
+    assert (verified_version(pens), pens.runs.count()) == (None, 3)
+    false = pens.runs.all()[1].rounds.last()
+    assert (false.answer["text"], false.approvable) == ("71", False)
     assert [note.endswith("question 1.") for note in restored.notes] == [False, True, True]
+    draft = solutions.restore(teacher, pens, pens.solution.versions.last())
+    with pytest.raises(Refusal, match="When the program is run here, it gives 70"):
+        solutions.publish(teacher, pens, seen_revision=draft.revision)
 
 
 def test_false_arithmetic_in_the_wording_is_not_published(teacher):
@@ -229,11 +236,11 @@ def test_false_arithmetic_in_the_wording_is_not_published(teacher):
     assert "mistake in their wording, and are not published: question 1." in restored.notes[-1]
 
 
-def test_a_solution_whose_program_does_not_run_is_left_out_and_reported(teacher):
+def test_a_solution_whose_program_does_not_run_is_held_and_reported(teacher):
     data = with_first_question(VERSION_1.read_bytes(), lambda q: q["solution"].update(program="oops("))
     restored = restore_archive(teacher, data)
-    assert not hasattr(restored.notebook.questions.first(), "solution")
-    assert "does not run was left out: question 1." in restored.notes[-1]
+    assert restored.notebook.questions.first().solution.held
+    assert "wait under Review: question 1." in restored.notes[-1]
 
 
 def test_a_run_in_progress_comes_back_stopped(question, teacher, colleague):
@@ -279,7 +286,7 @@ def image(files):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda f: f.update({"progtutor.json": '{"format": "progtutor-notebook", "version": 2}'}), "newer"),
+        (lambda f: f.update({"progtutor.json": '{"format": "progtutor-notebook", "version": 3}'}), "newer"),
         (lambda f: f.update({"progtutor.json": "[" * 100_000}), "damaged"),
         (lambda f: f.pop("progtutor.json"), "not a ProgTutor archive"),
         (lambda f: f.pop("questions.jsonl"), "questions.jsonl is missing"),

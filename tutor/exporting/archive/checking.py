@@ -1,14 +1,19 @@
-"""Runs an archive's programs again, since its numbers are only what a file says."""
+"""Runs an archive's programs again, since its numbers are only what a file says.
+
+A result can also differ because a later release reads the program otherwise. So nothing is left out: the old
+numbers stay as history, under a finding that keeps them from being approved, published or learnt from.
+"""
 
 import time
 from dataclasses import dataclass, field, replace
 
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from notebooks_app.refusal import Refusal
 from progressive import loop
 from progressive.problem import Problem
-from progressive.program.execution import Execution, Value
+from progressive.program.execution import Execution, Finding, FindingKind, Value
 from progressive.ranking.candidates import Candidate
 from progressive.running import run_program
 from progressive.sheet_questions import problem_from
@@ -25,54 +30,58 @@ class Checker:
     """Corrects records in place. Its lists hold the labels of the questions that it had to change."""
 
     sealed: bool
-    unpublished: list[str] = field(default_factory=list)
+    held: list[str] = field(default_factory=list)
     misworded: list[str] = field(default_factory=list)
-    lost_solutions: list[str] = field(default_factory=list)
-    lost_runs: list[str] = field(default_factory=list)
+    changed_runs: list[str] = field(default_factory=list)
     _results: dict[tuple[str, Problem], Candidate] = field(default_factory=dict)
     _started: float = field(default_factory=time.monotonic)
 
-    def check(self, question: QuestionRecord, label: str) -> None:
-        runs = tuple(run for run in question.runs if self._run_holds(run, question))
-        if len(runs) < len(question.runs):
-            self.lost_runs.append(label)
-        question.runs = runs
-        if solution := question.solution:
-            agreed = [self._approval_holds(approval, question) for approval in solution.approvals]
-            if any(each.execution and each.answer is None for each in solution.approvals):
-                question.solution = None
-                self.lost_solutions.append(label)
-            elif not all(agreed):
-                solution.published = None
-                self.unpublished.append(label)
-            elif solution.published and not self.sealed and _has_errors(solution, question):
-                solution.published = None
-                self.misworded.append(label)
+    def check(self, question: QuestionRecord, label: str) -> bool:
+        """Returns whether its draft has been held just now, so that it needs a run to review."""
+        if not all([self._run_holds(run, question) for run in question.runs]):  # noqa: C419 (checks each)
+            self.changed_runs.append(label)
+        if (solution := question.solution) is None:
+            return False
+        draft_holds = self._approval_holds(solution, question)
+        differing = {each.number for each in solution.versions if not self._approval_holds(each, question)}
+        is_current = solution.question_version == len(question.versions)
+        to_hold = is_current and not (draft_holds or solution.held)
+        if to_hold or solution.published in differing:
+            self.held.append(label)
+        solution.held |= to_hold
+        if solution.published in differing:
+            solution.published = None
+        elif solution.published and not self.sealed and _has_errors(solution, question):
+            solution.published = None
+            self.misworded.append(label)
+        return to_hold
 
     def _run_holds(self, run: RunRecord, question: QuestionRecord) -> bool:
         asked = question.versions[run.version - 1]
         problem = problem_from(run.asked or asked.text, "", run.marking, asked.sheet)
+        holds = True
         for round in run.rounds:
             claimed = round.record
-            if claimed.execution and claimed.ran:
-                execution, answer = self._again(claimed.program, problem, claimed.execution)
-                if _numbers(execution, answer) != _numbers(claimed.execution, claimed.answer):
-                    return False
+            if claimed.execution and claimed.answer:
+                execution, answer = self._again(claimed.program, problem, claimed.execution, claimed.answer)
                 round.record = replace(claimed, execution=execution, answer=answer)
+                holds &= round.record.blocked == claimed.blocked
         _settle(run)
-        return True
+        return holds
 
     def _approval_holds(self, approval: ApprovalRecord, question: QuestionRecord) -> bool:
-        if approval.execution is None:
+        if approval.execution is None or approval.answer is None:
             return True
         asked = question.versions[approval.question_version - 1]
         problem = problem_from(asked.text, "", approval.marking, asked.sheet)
-        claimed = _numbers(approval.execution, approval.answer)
-        approval.execution, approval.answer = self._again(approval.program, problem, approval.execution)
-        blocked = any(finding.blocks_approval for finding in approval.execution.findings)
-        return _numbers(approval.execution, approval.answer) == claimed and not blocked
+        approval.execution, approval.answer = self._again(
+            approval.program, problem, approval.execution, approval.answer
+        )
+        return not any(finding.blocks_approval for finding in approval.execution.findings)
 
-    def _again(self, program: str, problem: Problem, claimed: Execution) -> tuple[Execution, Value | None]:
+    def _again(
+        self, program: str, problem: Problem, claimed: Execution, answer: Value
+    ) -> tuple[Execution, Value]:
         """The warnings stay, since the run took its course from them. One that blocks cannot be hidden."""
         if (program, problem) not in self._results:
             if time.monotonic() - self._started > _SECONDS + _SECONDS_EACH * len(self._results):
@@ -81,9 +90,23 @@ class Checker:
                 )
             self._results[program, problem] = run_program(program, problem)
         fresh = self._results[program, problem]
+        if fresh.answer is None or _numbers(fresh.execution, fresh.answer) != _numbers(claimed, answer):
+            findings = tuple(dict.fromkeys([*claimed.findings, _difference(fresh, answer)]))
+            return replace(claimed, findings=findings), answer
         blocking = (finding for finding in fresh.execution.findings if finding.blocks_approval)
         findings = tuple(dict.fromkeys([*claimed.findings, *blocking]))
         return replace(fresh.execution, findings=findings), fresh.answer
+
+
+def _difference(fresh: Candidate, claimed: Value) -> Finding:
+    if fresh.answer is None:
+        outcome = _("it stops with an error: %s") % fresh.execution.error
+    elif fresh.answer.text == claimed.text:
+        outcome = _("its steps have other values.")
+    else:
+        outcome = _("it gives %s.") % Truncator(fresh.answer.text).chars(60)
+    message = _("These numbers come from an archive. When the program is run here, %s") % outcome
+    return Finding(FindingKind.RECOMPUTED_DIFFERENTLY, message)
 
 
 def _has_errors(solution: SolutionRecord, question: QuestionRecord) -> bool:

@@ -9,12 +9,15 @@ from django.db.models import Model, Prefetch, QuerySet
 from notebooks_app.models import Image, Note, Notebook, Question, QuestionVersion, WorkedSolution
 from notebooks_app.solutions.selectors import solution_of
 from progressive import loop
+from progressive.records import to_json
 from tutor.accounts.models import User
 from tutor.exporting.archive import records
 from tutor.exporting.archive.container import pack
 from tutor.exporting.choice import Choice, choose
 from tutor.workspace.models import Explanation, Round, Run
+from tutor.workspace.models.withdrawal import subject_from
 from tutor.workspace.quoted_examples import QuotedExamples
+from tutor.workspace.withdrawals import Withdrawn
 
 R = TypeVar("R", bound=records.Record)
 
@@ -26,8 +29,10 @@ def write_archive(
     going = notebook.questions.all() if private else notebook.questions.filter(deleted=None)
     if choice is not None and choice != Choice():
         going = going.filter(pk__in=[each.pk for each in choose(notebook, choice)])
-    examples = QuotedExamples(going)
+    examples, withdrawn = QuotedExamples(going), Withdrawn()
     questions = [_question(each, examples) for each in _stored(going, user if private else None)]
+    for question in questions:
+        _add_withdrawals(question, withdrawn)
     digests = {f.digest for question in questions for each in question.versions for f in each.figures}
     manifest = _record(records.Manifest, notebook, format=records.FORMAT, version=records.VERSION)
     return pack(manifest, questions, Image.objects.in_bulk(digests).values())
@@ -92,6 +97,17 @@ def _solution(solution: WorkedSolution, numbers: dict[int, int]) -> records.Solu
         published=solution.published_id and versions[solution.published_id].number,
         versions=list(versions.values()),
     )
+
+
+def _add_withdrawals(question: records.QuestionRecord, withdrawn: Withdrawn) -> None:
+    """Another installation learns from the failures what was turned down in other copies here."""
+    now = question.versions[-1]
+    asked = now.text, [*map(to_json, now.figures)], now.sheet and to_json(now.sheet)
+    rounds = [round for run in question.runs for round in run.rounds]
+    accepted = [round.record.program for round in rounds if round.record.accepted]
+    programs = [each for each in accepted if withdrawn.is_turned_down(subject_from(*asked, each))]
+    for failure in filter(None, (round.failure for round in rounds)):
+        failure.withdrawn = tuple(dict.fromkeys([*failure.withdrawn, *programs]))
 
 
 def _record(kind: type[R], row: Model, **given: Any) -> R:

@@ -24,7 +24,7 @@ from progressive.teacher_checks import Checks
 from tutor.workspace.models import Explanation, Run
 
 FORMAT = "progtutor-notebook"
-VERSION = 1
+VERSION = 2
 
 T = TypeVar("T")
 Several = Annotated[tuple[T, ...], FailFast()]

@@ -12,14 +12,16 @@ from notebooks_app.actions.notebooks import add_notebook
 from notebooks_app.drafts import Draft
 from notebooks_app.formats.reading import Item, Reading
 from notebooks_app.images import store_images
-from notebooks_app.models import Notebook, Question
+from notebooks_app.models import Notebook, Question, WorkedSolution
 from notebooks_app.selectors import own_notebooks
 from progressive.records import to_json
 from tutor.accounts.models import User
+from tutor.exporting.archive import joining
 from tutor.exporting.archive.checking import Checker
 from tutor.exporting.archive.container import Archive, unpack
 from tutor.exporting.archive.records import Manifest, QuestionRecord
 from tutor.exporting.archive.storing import Store
+from tutor.workspace.models import Run
 
 _MOST_LISTED = 10
 _Labelled = list[tuple[str, QuestionRecord]]
@@ -60,20 +62,25 @@ def restore_archive(user: User | None, data: bytes, *, name: str = "") -> Restor
     # Programs run outside the transaction, which would keep everyone else from writing meanwhile.
     everything = _labelled(archive)
     unknown, differing = _compare(everything, _same_notebook(user, archive.manifest, name))
-    for label, question in unknown:
-        checker.check(question, label)
-    checked = {id(question) for _label, question in unknown}
+    just_held = {id(question): checker.check(question, label) for label, question in unknown}
     with transaction.atomic():
         if user:
             User.objects.select_for_update().get(pk=user.pk)
         # The same archive may have been imported meanwhile, as by a second click.
         notebook = _same_notebook(user, archive.manifest, name)
-        missing = [each for each in _compare(everything, notebook)[0] if id(each[1]) in checked]
+        missing = [each for each in _compare(everything, notebook)[0] if id(each[1]) in just_held]
         notebook = notebook or _new_notebook(user, archive.manifest, name)
         store_images(archive.images.values())
-        _add(reader, notebook, [question for _label, question in missing], sealed=archive.sealed)
+        store = Store(reader, notebook, sealed=archive.sealed)
+        stored = _add(store, notebook, [question for _label, question in missing])
+        joining.join_runs(store.rows(Run))
+        revoked = joining.hold_revoked(store.rows(WorkedSolution))
+        for (_label, record), question in zip(missing, stored, strict=True):
+            if just_held[id(record)]:
+                joining.run_again(question)
+    taken_back = [label for (label, _record), row in zip(missing, stored, strict=True) if row.pk in revoked]
     added, in_all = (sum(not each.deleted for _label, each in some) for some in (missing, everything))
-    notes = _notes(archive, missing, differing, checker, has_reader=reader is not None)
+    notes = _notes(archive, missing, differing, taken_back, checker, has_reader=reader is not None)
     return Restored(notebook, added, in_all - added, notes)
 
 
@@ -144,7 +151,7 @@ def _compare(questions: _Labelled, notebook: Notebook | None) -> tuple[_Labelled
     return missing, differing
 
 
-def _add(reader: User | None, notebook: Notebook, questions: list[QuestionRecord], *, sealed: bool) -> None:
+def _add(store: Store, notebook: Notebook, questions: list[QuestionRecord]) -> list[Question]:
     """They keep their places, unless one of those is taken: then they go at the end."""
     taken = set(notebook.questions.values_list("position", flat=True))
     places = {question.position for question in questions}
@@ -152,16 +159,22 @@ def _add(reader: User | None, notebook: Notebook, questions: list[QuestionRecord
     end = max(taken, default=0) + 1
     # A group is parts that stand side by side in one notebook, and several teachers may import this archive.
     home = f"{notebook.pk}-{0 if keep else end}"
-    store = Store(reader, notebook, sealed=sealed)
     for place, question in enumerate(questions, end):
         question.position = question.position if keep else place
         question.group = question.group and uuid5(question.group, home)
         store.add(question)
     store.save()
+    return store.rows(Question)
 
 
 def _notes(
-    archive: Archive, added: _Labelled, differing: list[str], checker: Checker, *, has_reader: bool
+    archive: Archive,
+    added: _Labelled,
+    differing: list[str],
+    taken_back: list[str],
+    checker: Checker,
+    *,
+    has_reader: bool,
 ) -> tuple[str, ...]:
     signers = [
         version.author_name
@@ -176,14 +189,20 @@ def _notes(
             "confirm who signed its published solutions (%s). Read them before you assign them."
         ): signers,
         _(
-            "A program gives other numbers than the archive says, so these solutions have the true numbers "
-            "and are not published: question %s."
-        ): checker.unpublished,
+            "These solutions' programs give another result here than the archive says, so they are not "
+            "published, and wait under Review: question %s."
+        ): checker.held,
+        _(
+            "These solutions' approvals have been taken back since the archive was made, so they are not "
+            "published: question %s."
+        ): taken_back,
         _(
             "These solutions have a mistake in their wording, and are not published: question %s."
         ): checker.misworded,
-        _("A solution whose program does not run was left out: question %s."): checker.lost_solutions,
-        _("A run whose program gives other numbers was left out: question %s."): checker.lost_runs,
+        _(
+            "These have a run whose program gives another result here. It is kept, and cannot be approved: "
+            "question %s."
+        ): checker.changed_runs,
         _(
             "These are here already, but edited or deleted on one side, and were left as they are: question "
             "%s. To have the archive's too, import it under another name."

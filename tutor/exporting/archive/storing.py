@@ -24,8 +24,8 @@ from progressive.records import to_json
 from tutor.accounts.models import User
 from tutor.exporting.archive import records
 from tutor.finetuning.models import Failure
-from tutor.workspace.doubts import doubt_of
 from tutor.workspace.models import Explanation, Round, Run
+from tutor.workspace.withdrawals import Withdrawn, doubt_in
 
 # Each refers only to those before it. The few references that go the other way are filled in afterwards.
 _TABLES: tuple[type[Model], ...] = (
@@ -44,8 +44,12 @@ class Store:
         self._notebook, self._sealed = notebook, sealed
         self._reader = reader
         self._teachers = set(User.objects.filter(is_student=False).values_list("pk", flat=True))
+        self._withdrawn = Withdrawn()
         self._rows: dict[type[Model], list[Any]] = defaultdict(list)
         self._links: list[tuple[Model, str, Model]] = []
+
+    def rows(self, table: type[M]) -> list[M]:
+        return self._rows[table]
 
     def add(self, record: records.QuestionRecord) -> None:
         wording = _columns(Question, record.versions[-1])
@@ -85,8 +89,8 @@ class Store:
             # Going on with the run would load whatever that folder holds on this computer.
             record.rules = replace(record.rules, ranker=Rules().ranker, verifier="")
         state = record.state
-        doubt = doubt_of(state, has_figures=bool(version.figures))
-        run = self._row(Run, record, question=version.question, version=version, doubt=doubt)
+        run = self._row(Run, record, question=version.question, version=version)
+        run.doubt = doubt_in(run, state, self._withdrawn.is_turned_down)
         run.started_by_id = self._person(record.started_by)
         if run.scored:
             run.prog, run.vprog = score.prog(state), score.vprog(state)

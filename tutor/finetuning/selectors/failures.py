@@ -1,5 +1,6 @@
 """The failure queue. With no user these cover the whole school, for commands and for training."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -28,9 +29,13 @@ class Standing(models.TextChoices):
 
 @dataclass(frozen=True)
 class Entry:
-    """A failure without its conversation. `repeats` is the same for one wording of one question."""
+    """A failure without its conversation. `repeats` is the same for one wording of one question.
+
+    `identity` is the same for a failure and its copies from archives.
+    """
 
     id: int
+    identity: tuple[int, datetime]
     kind: str
     created: datetime
     model: str
@@ -41,6 +46,7 @@ class Entry:
     repeats: tuple[int, str]
     standing: Standing
     targets: list[Target]
+    lost_target: bool
 
     @property
     def target(self) -> Target | None:
@@ -76,6 +82,8 @@ def entries(user: User | None, among: Q | None = None) -> list[Entry]:
         *("pk", "kind", "created", "dismissed", "current"),
         program=F("round__program"),
         run=F("round__run"),
+        first_copy=F("round__run__first_copy"),
+        written=F("round__created"),
         model=F("round__run__model"),
         text=F("round__run__version__text"),
         question=F("round__run__question"),
@@ -89,6 +97,7 @@ def entries(user: User | None, among: Q | None = None) -> list[Entry]:
         listed.append(
             Entry(
                 id=row["pk"],
+                identity=(row["first_copy"] or -row["pk"], row["written"]),
                 kind=row["kind"],
                 created=row["created"],
                 model=row["model"],
@@ -99,9 +108,18 @@ def entries(user: User | None, among: Q | None = None) -> list[Entry]:
                 repeats=(targets.first_of(row["question"]), row["text"]),
                 standing=Standing.DISMISSED if row["dismissed"] else standing,
                 targets=right,
+                lost_target=targets.had_one(row["question"]),
             )
         )
     return listed
+
+
+def each_once(found: Iterable[Entry]) -> list[Entry]:
+    """Oldest first. Of a failure's copies it keeps the first that is corrected, or else the first."""
+    best: dict[object, Entry] = {}
+    for entry in sorted(found, key=lambda each: (each.standing is not Standing.CORRECTED, each.id)):
+        best.setdefault(entry.identity, entry)
+    return sorted(best.values(), key=lambda each: each.id)
 
 
 def _as_now_asked() -> QuerySet[Run]:

@@ -14,7 +14,7 @@ from tutor.accounts.selectors import SignedInRequest
 from tutor.finetuning.actions import referrals
 from tutor.finetuning.actions.failures import set_dismissed
 from tutor.finetuning.queue import Filters, queue_of
-from tutor.finetuning.selectors.failures import Entry, Standing, entries
+from tutor.finetuning.selectors.failures import Entry, Standing, each_once, entries
 from tutor.finetuning.selectors.referrals import has_stronger_model, waiting
 from tutor.pages.responses import done
 
@@ -56,7 +56,7 @@ def refer(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def refer_all(request: SignedInRequest) -> HttpResponse:
     """All that the filters in the address admit, on every page."""
-    return _referred(request, list(filter(Filters.read(request.GET).admits, entries(request.user))))
+    return _referred(request, each_once(filter(Filters.read(request.GET).admits, entries(request.user))))
 
 
 @require_POST

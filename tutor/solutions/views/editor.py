@@ -17,6 +17,7 @@ from tutor.pages.downloads import download
 from tutor.pages.forms import cleaned
 from tutor.solutions import selectors
 from tutor.solutions.forms import PublishForm, WordingForm, as_typed
+from tutor.workspace.withdrawals import is_disputed
 
 
 def page(request: SignedInRequest, question_id: int) -> HttpResponse:
@@ -99,6 +100,7 @@ def _context(request: SignedInRequest, question: Question) -> dict[str, object]:
         "is_blocked": bool(errors),
         "is_untouched": is_untouched,
         "is_outdated": not solution.is_approved_for(question),
+        "is_disputed": is_disputed(solution),
         "next_draft": selectors.next_draft(request.user, question),
         "other_drafts": selectors.other_drafts(request.user, question).count(),
     }

@@ -25,9 +25,10 @@ from tutor.finetuning.actions.failures import queue_failures
 from tutor.jobs import actions as jobs
 from tutor.jobs.models import Job
 from tutor.workspace import topics
-from tutor.workspace.doubts import doubt_of
+from tutor.workspace.actions import withdrawals
 from tutor.workspace.models import Batch, Round, Run
 from tutor.workspace.staleness import approved_round
+from tutor.workspace.withdrawals import doubt_in
 
 
 def rules_of(user: User) -> Rules:
@@ -89,6 +90,13 @@ def take_candidate(user: User, original: Round, place: int) -> Run:
 
 @transaction.atomic
 def take_back(question: Question, program: str) -> None:
+    """Hold the program here, and in each copy that stands on the same approval."""
+    for each in {question, *withdrawals.revoke(question, program)}:
+        hold(each, program)
+
+
+@transaction.atomic
+def hold(question: Question, program: str) -> None:
     """If the program is approved or published, it no longer is, and its run waits for a judgment again."""
     solution = WorkedSolution.objects.filter(question=question, program=program, held=False).first()
     round = approved_round(solution) if solution and solution.is_approved_for(question) else None
@@ -166,7 +174,7 @@ def _store(run: Run, stored: tuple[loop.Round, ...], state: State, user: User | 
         if round not in stored:
             _store_round(run, round, user)
     run.status, run.reason = state.status, state.reason
-    run.doubt = doubt_of(state, has_figures=bool(run.version.figures))
+    run.doubt = doubt_in(run, state)
     if run.scored:
         run.prog, run.vprog = score.prog(state), score.vprog(state)
     if run.uses_model:
@@ -188,4 +196,6 @@ def _store_round(run: Run, round: loop.Round, user: User | None) -> None:
         fields |= {"judged_by": user, "judged": timezone.now()}
     else:
         fields |= {"judged_by": None, "judged": None}
+    if round.rejected and round.judgment and round.judgment.judge is Judge.TEACHER:
+        withdrawals.turn_down(run.version, round.program)
     run.rounds.update_or_create(number=round.number, defaults=fields)

@@ -39,7 +39,10 @@ class Run(models.Model):
     question = models.ForeignKey(Question, models.CASCADE, related_name="runs")
     version = models.ForeignKey(QuestionVersion, models.CASCADE, related_name="runs")
     started_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="runs")
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(auto_now_add=True, db_index=True)
+    first_copy = models.PositiveBigIntegerField(
+        null=True, db_index=True, help_text="Once an archive has copied it: the same for all its copies."
+    )
     origin = models.CharField(max_length=20, choices=Origin, default=Origin.MODEL)
     edited_from = models.ForeignKey("Round", models.SET_NULL, null=True, related_name="edits")
     edit = models.JSONField(null=True, help_text="The rewritten step that it starts from.")
