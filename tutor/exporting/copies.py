@@ -1,5 +1,6 @@
 """Copies of a worksheet with different numbers on each."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -75,8 +76,15 @@ def printing(
                 entries[index] = _with_numbers(entries[index], variant)
             else:
                 misses += 1
-        copies.append(replace(copy, handout=replace(handout, entries=tuple(entries))))
+        mark = f"{copy.mark} · {_('Code %s') % _code(entries)}"
+        copies.append(replace(copy, handout=replace(handout, entries=tuple(entries)), mark=mark))
     return Printing(copies, len(varying), misses)
+
+
+def _code(entries: Sequence[Entry]) -> str:
+    """An edit can change a set's numbers, and a key printed after it must not pass for the worksheet's."""
+    asked = [(entry.label, entry.draft.whole_text, entry.draft.table) for entry in entries]
+    return hashlib.sha256(repr(asked).encode()).hexdigest()[:4].upper()
 
 
 @lru_cache(maxsize=MOST_VARIANTS)

@@ -91,8 +91,11 @@ def _outcome(run: Run) -> Outcome:
     """
     problem, key = run.problem, approved_key(run.question, run.version)
     if problem.has_key or not key:
-        return outcome_of(run.state, problem)
-    return replace(outcome_of(run.state, with_key(problem, key)), judging=Judging.TEACHER)
+        outcome = outcome_of(run.state, problem)
+    else:
+        outcome = replace(outcome_of(run.state, with_key(problem, key)), judging=Judging.TEACHER)
+    # What the key cannot decide waits for a teacher, and until then is neither right nor wrong.
+    return replace(outcome, correct=None, unmarked=False) if outcome.unmarked else outcome
 
 
 def _histories(runs: QuerySet[Run]) -> dict[int, tuple[Any, ...]]:

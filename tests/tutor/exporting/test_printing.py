@@ -5,6 +5,7 @@ from lxml import html
 
 from notebooks_app.actions.questions import add_question
 from notebooks_app.drafts import Draft
+from notebooks_app.models import WorkedSolution
 from tests.authoring import published
 from tests.tutor.exporting.sample import PENS, STEM
 from tutor.accounts.models import User
@@ -60,12 +61,25 @@ def test_each_copy_has_its_own_numbers_key_and_solution(varying, printed):
     givens = [tuple(map(int, re.findall(r"\d+", words(sheet.find_class("asked")[0])))) for sheet in sheets]
     assert len(set(givens)) == 4
     for number, (pen, bag, pens) in enumerate(givens):
-        assert words(keys[number]).endswith(f"Copy {number + 1} 1. {pen * pens + bag} 2. 42")
+        assert re.search(rf"Copy {number + 1} · Code \w+ 1. {pen * pens + bag} 2. 42$", words(keys[number]))
         assert f"{pen}×{pens}+{bag}={pen * pens + bag}" in words(solutions[number])
     other = printed(varying, copies=4, set=2)
     assert [words(each.find_class("asked")[0]) for each in other] != [
         words(s.find_class("asked")[0]) for s in sheets
     ]
+
+
+def test_a_key_has_its_worksheets_code_only_while_it_has_the_same_numbers(varying, printed):
+    def codes(sheet):
+        return [
+            re.search(r"Code (\w{4})", words(each))[1] for each in printed(varying, copies=2, sheet=sheet)
+        ]
+
+    handed_out = codes("worksheet")
+    assert codes("key") == codes("solutions") == handed_out
+    ranges = [{"start": 13, "text": "5", "low": "20", "high": "40"}]
+    WorkedSolution.objects.update(variants={"ranges": ranges})
+    assert set(codes("key")).isdisjoint(handed_out)
 
 
 def test_a_student_keeps_their_numbers_when_the_class_changes(varying, printed, teacher, colleague):

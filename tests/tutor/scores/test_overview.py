@@ -1,8 +1,10 @@
 import math
 from dataclasses import replace
 from datetime import date, timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -223,3 +225,21 @@ def test_days_are_gathered_into_few_periods(days, heading, count):
 
 def test_far_dates_from_an_archive_make_no_long_chart():
     assert periods_of({date.min, date.max}).starts == [date(1, 1, 1), date(9999, 1, 1)]
+
+
+def test_an_answer_that_the_key_cannot_decide_is_not_wrong(solve, ask, table, client, teacher, do_jobs):
+    solve(RIGHT, question=ask())
+    run = solve("const answer = 10 / 3;", question=ask("3.33", "What is 10 divided by 3?"))
+    assert (run.status, run.rules["judge"]) == ("unjudged", "key")
+    assert table(MODELS)["test-model"]["Right in the end"] == "1.0"
+    assert "1 more waits for a teacher" in client.get("/scores/").text
+
+    stored = run.score.pattern
+    stored.outcome |= {"correct": False, "unmarked": True}
+    stored.save()
+    import_module("tutor.scores.migrations.0003_undecided_runs").count_again(apps, None)
+    assert [*counting.uncounted(Run.objects.all())] == [run]
+
+    reviews.approve_round(teacher, run.rounds.get())
+    do_jobs()
+    assert "2 of 2" in client.get("/scores/").text
