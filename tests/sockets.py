@@ -7,10 +7,14 @@ from concurrent.futures import FIRST_COMPLETED, wait
 from functools import cache
 
 from asgiref.sync import sync_to_async
+from django.conf import settings
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import connections
 
 from tutor import asgi
-from tutor.pages import live
+from tutor.accounts.models import User
+from tutor.pages import live, owners
 
 
 @cache
@@ -24,14 +28,21 @@ def _wait_for(work):
     return asyncio.run_coroutine_threadsafe(work, _loop()).result(60)
 
 
-class Socket:
-    """It has the cookies of a test client."""
+def _mark_of(client):
+    cookie = client.cookies.get(settings.SESSION_COOKIE_NAME)
+    user = User.objects.filter(pk=SessionStore(cookie and cookie.value).get(SESSION_KEY)).first()
+    return owners.mark_of(user) if user else ""
 
-    def __init__(self, client, path="live/", origin="http://localhost:8000"):
+
+class Socket:
+    """It has the cookies of a test client, and is on a page of that client's user unless `owner` says."""
+
+    def __init__(self, client, path="live/", origin="http://localhost:8000", owner=None):
         cookies = "; ".join(f"{name}={cookie.value}" for name, cookie in client.cookies.items())
         headers = {"host": "localhost:8000", "origin": origin, "cookie": cookies}
         pairs = [(name.encode(), value.encode()) for name, value in headers.items() if value]
-        self._scope = {"type": "websocket", "path": f"/{path}", "headers": pairs}
+        query = f"owner={_mark_of(client) if owner is None else owner}".encode()
+        self._scope = {"type": "websocket", "path": f"/{path}", "query_string": query, "headers": pairs}
         self._to_server, self._from_server = asyncio.Queue(), asyncio.Queue()
 
     def __enter__(self):

@@ -21,7 +21,7 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.school import content
 from benchmarks.school.options import Options
-from tests.services.deployment import Deployment, headers_of
+from tests.services.deployment import Deployment, headers_of, socket_address
 from tutor.classroom.actions.assignments import Plan, assign
 from tutor.classroom.actions.classes import add_class
 from tutor.classroom.models import Assignment, Attempt
@@ -100,7 +100,7 @@ class Browser:
 
 @asynccontextmanager
 async def _browser(url: str, person: Person, record: Record, rest: float = 0.0) -> AsyncIterator[Browser]:
-    address, cookie = url.replace("http", "ws") + "/live/", {"Cookie": person.headers["Cookie"]}
+    address, cookie = socket_address(url, person.headers), {"Cookie": person.headers["Cookie"]}
     client = httpx2.AsyncClient(
         base_url=url, headers=person.headers, trust_env=False, verify=False, timeout=60
     )

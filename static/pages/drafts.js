@@ -1,9 +1,12 @@
 // Keeps what is half typed. A `data-draft` field survives a reload or a visit to another page, until its
 // form is sent. Leaving a `data-guard` form with changes in it asks first.
 
+import { upgraded } from "./plain-drafts.js";
+import { inTab } from "./storage.js";
+
 function restore() {
   for (const field of document.querySelectorAll("[data-draft]")) {
-    const draft = sessionStorage.getItem(field.dataset.draft);
+    const draft = inTab.get(field.dataset.draft);
     if (draft !== null && field.value === field.defaultValue) field.value = draft;
   }
 }
@@ -11,10 +14,11 @@ function restore() {
 let unsaved = false;
 
 restore();
+upgraded.then(restore);
 document.addEventListener("after-morph", restore);
 
 document.addEventListener("input", ({ target }) => {
-  if (target.dataset.draft) sessionStorage.setItem(target.dataset.draft, target.value);
+  if (target.dataset.draft) inTab.set(target.dataset.draft, target.value);
   if (target.closest("[data-guard]")) unsaved = true;
 });
 
@@ -24,7 +28,7 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr, requestCon
   if (xhr.status >= 300 || xhr.getResponseHeader("HX-Retarget")) return;
   for (const field of elt.closest("form")?.querySelectorAll("[data-draft]") ?? []) {
     if (field.value !== requestConfig.parameters[field.name]) continue;
-    sessionStorage.removeItem(field.dataset.draft);
+    inTab.remove(field.dataset.draft);
     field.value = field.defaultValue;
     field.closest("details")?.removeAttribute("open");
   }

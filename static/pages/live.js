@@ -1,6 +1,7 @@
 // The page's end of the WebSocket. A part of the page names what it shows in `data-topic`.
 
 import { morph } from "./morph.js";
+import { doubtOwner } from "./owner.js";
 
 const LONGEST_WAIT_MS = 5000;
 // An action's answer and its announcement arrive together, and one fetch serves both.
@@ -71,14 +72,14 @@ document.addEventListener("htmx:wsBeforeMessage", (event) => {
 // Whatever happened while there was no socket, even just after loading, was not announced to this page.
 document.addEventListener("htmx:wsOpen", () => {
   offline.hidden = true;
-  offline.textContent = offline.dataset.dropped;
   document.body.dataset.connected = "";
   refresh();
 });
 
 document.addEventListener("htmx:wsClose", ({ detail }) => {
-  if (detail.event.reason === "signed-out") offline.textContent = offline.dataset.signedOut;
-  offline.hidden = leaving;
+  // A socket that is refused is not told why.
+  if (!("connected" in document.body.dataset)) doubtOwner();
+  offline.hidden = leaving || detail.event.reason === "signed-out";
   delete document.body.dataset.connected;
 });
 

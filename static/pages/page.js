@@ -1,14 +1,14 @@
 // What every page does: sends htmx requests safely, reports their failures, and follows live updates.
 
+import "./owner.js";
 import "./drafts.js";
+import "./forms.js";
 import "./preferences.js";
 import { refresh } from "./live.js";
-import { problemIn, requestHeaders } from "./requests.js";
+import { problemIn } from "./requests.js";
 import { toast } from "./toasts.js";
 
 const isRefresh = (event) => event.detail.requestConfig?.triggeringEvent?.type === "refresh";
-
-document.addEventListener("htmx:configRequest", (event) => Object.assign(event.detail.headers, requestHeaders()));
 
 document.addEventListener("htmx:afterRequest", (event) => {
   const { xhr } = event.detail;

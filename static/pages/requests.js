@@ -1,9 +1,33 @@
-// What htmx requests and our own fetches have in common.
+// What forms, htmx requests and our own fetches have in common: each says whose page it comes from.
 
-export function requestHeaders() {
-  // Signing in again in another tab changes the token, so the cookie is fresher than the page.
-  const token = document.cookie.match(/(?:^|; )progtutor_csrf=([^;]+)/)?.[1] ?? document.body.dataset.csrf;
-  return { "X-CSRFToken": token, "HX-Request": "true" };
+import { doubtOwner, ownerHeaders } from "./owner.js";
+
+const TOKEN_FIELD = "csrfmiddlewaretoken";
+const OWNER_FIELD = "page_owner";
+const { owner, csrf } = document.body.dataset;
+
+// Signing in again changes the token, so the cookie is fresher than the page. It may be someone else's, so
+// it is used only beside the owner's mark.
+const token = () => (owner && document.cookie.match(/(?:^|; )progtutor_csrf=([^;]+)/)?.[1]) || csrf;
+const headers = () => ({ ...ownerHeaders, "X-CSRFToken": token() });
+
+document.addEventListener("formdata", ({ formData }) => {
+  if (formData.has(OWNER_FIELD)) formData.set(TOKEN_FIELD, token());
+});
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  Object.assign(detail.headers, headers());
+  for (const name of [TOKEN_FIELD, OWNER_FIELD]) detail.formData.delete(name);
+});
+
+document.addEventListener("htmx:beforeSend", ({ detail: { xhr } }) => {
+  xhr.addEventListener("load", () => xhr.status === 401 && doubtOwner());
+});
+
+export async function post(address, fields, options) {
+  const response = await fetch(address, { ...options, method: "POST", headers: headers(), body: new URLSearchParams(fields) });
+  if (response.status === 401) doubtOwner();
+  return response;
 }
 
 /** What to tell the person about a failed request. The server words its own refusals. */

@@ -1,8 +1,10 @@
 // Saves a solution's wording as it is typed. A save sends the wording and what it was edited from, and the
-// server merges that into the draft. Until it has answered, the edit is also in localStorage.
+// server merges that into the draft. Until it has answered, the edit is also in the browser's storage.
 
 import { morph } from "../pages/morph.js";
-import { problemIn, requestHeaders } from "../pages/requests.js";
+import { upgraded } from "../pages/plain-drafts.js";
+import { post, problemIn } from "../pages/requests.js";
+import { inBrowser } from "../pages/storage.js";
 import { markProblems, read, write } from "./fields.js";
 
 const PAUSE_MS = 350;
@@ -25,12 +27,8 @@ function say(text, { bad = false } = {}) {
 }
 
 function keep() {
-  try {
-    if (same(base, read())) localStorage.removeItem(store);
-    else localStorage.setItem(store, JSON.stringify({ base, script: read() }));
-  } catch {
-    isKept = false;
-  }
+  if (same(base, read())) inBrowser.remove(store);
+  else isKept = inBrowser.set(store, { base, script: read() });
 }
 
 function saveIn(milliseconds) {
@@ -50,11 +48,11 @@ function save() {
 
 async function send() {
   const script = read();
-  const body = new URLSearchParams({ footing, base: JSON.stringify(base), script: JSON.stringify(script) });
+  const fields = { footing, base: JSON.stringify(base), script: JSON.stringify(script) };
   let code = 0;
   let text = "";
   try {
-    const response = await fetch(address, { method: "POST", headers: requestHeaders(), body });
+    const response = await post(address, fields);
     [text, code] = [await response.text(), response.status];
   } catch {
     // Reported below, as a status of 0.
@@ -115,13 +113,10 @@ addEventListener("beforeunload", (event) => {
 });
 
 markProblems();
-try {
-  const unsent = JSON.parse(localStorage.getItem(store));
-  if (unsent) {
-    base = unsent.base;
-    write(unsent.script);
-    save();
-  }
-} catch {
-  isKept = false;
-}
+upgraded.then(() => {
+  const unsent = inBrowser.get(store);
+  if (!unsent) return;
+  base = unsent.base;
+  write(unsent.script);
+  save();
+});

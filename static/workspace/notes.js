@@ -1,8 +1,10 @@
 // Autosave for the notes. Each save sends the text and the text it was edited from, and the server merges
 // that edit into whatever it holds, so tabs cannot overwrite each other. Until the server has an edit, it is
-// also in localStorage, from where the next page on this question sends it.
+// also in the browser's storage, from where the next page on this question sends it.
 
-import { problemIn, requestHeaders } from "../pages/requests.js";
+import { upgraded } from "../pages/plain-drafts.js";
+import { post, problemIn } from "../pages/requests.js";
+import { inBrowser } from "../pages/storage.js";
 
 const PAUSE_MS = 500;
 const RETRY_MS = 3000;
@@ -18,13 +20,13 @@ class Note {
   base = this.field.defaultValue;
   // An edit whose answer never came. It is sent again as it was, since the server may have applied it.
   unanswered = null;
+  leftOver = [];
   busy = false;
   again = false;
 
   constructor(element) {
     this.element = element;
     this.draftKey = element.dataset.drafts + Math.random().toString(36).slice(2);
-    this.leftOver = Object.keys(localStorage).filter((key) => key.startsWith(element.dataset.drafts));
 
     this.field.addEventListener("input", () => this.edited());
     this.field.addEventListener("blur", () => this.dirty && this.sync());
@@ -38,7 +40,10 @@ class Note {
     }
     this.show(localStorage.getItem("note-view") ?? "both");
     if (this.dirty) this.edited();
-    if (this.leftOver.length) this.sync();
+    upgraded.then(() => {
+      this.leftOver = inBrowser.namesFrom(element.dataset.drafts).filter((key) => key !== this.draftKey);
+      if (this.leftOver.length) this.sync();
+    });
   }
 
   get dirty() {
@@ -71,13 +76,9 @@ class Note {
     const edits = this.unanswered ? [this.unanswered] : [];
     const base = this.unanswered?.text ?? this.base;
     if (this.field.value !== base) edits.push({ base, text: this.field.value });
-    try {
-      if (edits.length) localStorage.setItem(this.draftKey, JSON.stringify({ version: 1, edits }));
-      else localStorage.removeItem(this.draftKey);
-      return true;
-    } catch {
-      return false;
-    }
+    if (edits.length) return inBrowser.set(this.draftKey, { version: 1, edits });
+    inBrowser.remove(this.draftKey);
+    return true;
   }
 
   say(state) {
@@ -120,7 +121,7 @@ class Note {
   async sendLeftOver() {
     while (this.leftOver.length) {
       const key = this.leftOver[0];
-      const edits = JSON.parse(localStorage.getItem(key))?.edits ?? [];
+      const edits = inBrowser.get(key)?.edits ?? [];
       try {
         for (const edit of edits) await this.send(edit);
       } catch (error) {
@@ -129,7 +130,7 @@ class Note {
         this.base = edits[0].base;
         this.field.value = edits.at(-1).text;
       }
-      localStorage.removeItem(key);
+      inBrowser.remove(key);
       this.leftOver.shift();
     }
   }
@@ -149,15 +150,11 @@ class Note {
   }
 
   async send(edit) {
-    const response = await fetch(this.element.dataset.url, {
-      method: "POST",
-      headers: requestHeaders(),
-      body: new URLSearchParams(edit),
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
+    const response = await post(this.element.dataset.url, edit, { signal: AbortSignal.timeout(TIMEOUT_MS) });
     if (response.ok) return (await response.json()).text;
     const problem = problemIn(response.status, await response.text());
-    throw response.status < 500 ? new Refused(problem) : new Error(problem);
+    // An edit that was sent while signed out is not at fault, and waits like one that did not arrive.
+    throw response.status < 500 && response.status !== 401 ? new Refused(problem) : new Error(problem);
   }
 
   /** Change only the part that differs, so that the caret keeps its place. */

@@ -72,7 +72,7 @@ def test_save_whose_answer_was_lost_is_not_doubled(tab):
         route.fetch()
         route.abort()
 
-    tab.route_web_socket("**/live/", lambda socket: None)
+    tab.route_web_socket(re.compile("/live/"), lambda socket: None)
     tab.reload()
     tab.route(SAVE, lose_the_answer)
     notes(tab).fill("A frist line")

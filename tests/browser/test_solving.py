@@ -133,8 +133,8 @@ def test_overlong_message_stays_on_the_page(page):
     expect(page.get_by_label("Message")).to_have_value("x" * 10_001)
 
 
-def handshake(installation, origin, headers):
-    address = f"ws://127.0.0.1:{installation.port}/live/"
+def handshake(page, installation, origin, headers):
+    address = f"ws://127.0.0.1:{installation.port}{page.locator('#live').get_attribute('ws-connect')}"
     try:
         with connect(address, origin=origin, additional_headers=headers, proxy=None) as socket:
             return socket.response.status_code
@@ -144,6 +144,6 @@ def handshake(installation, origin, headers):
 
 def test_socket_refuses_a_stranger_and_another_sites_page(page, installation):
     cookie = {"Cookie": "; ".join(f"{each['name']}={each['value']}" for each in page.context.cookies())}
-    assert handshake(installation, origin=installation.url, headers=cookie) == 101
-    assert handshake(installation, origin="http://127.0.0.1:1", headers=cookie) == 403
-    assert handshake(installation, origin=installation.url, headers={}) == 403
+    assert handshake(page, installation, origin=installation.url, headers=cookie) == 101
+    assert handshake(page, installation, origin="http://127.0.0.1:1", headers=cookie) == 403
+    assert handshake(page, installation, origin=installation.url, headers={}) == 403

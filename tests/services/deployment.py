@@ -23,11 +23,17 @@ _CSRF_TOKEN = "a" * 32
 
 def headers_of(user: "User") -> dict[str, str]:
     """Those of a browser in which they have signed in."""
+    from tutor.pages import owners
+
     client = Client()
     client.force_login(user)
     session = client.cookies[settings.SESSION_COOKIE_NAME].value
     cookies = f"{settings.SESSION_COOKIE_NAME}={session}; {settings.CSRF_COOKIE_NAME}={_CSRF_TOKEN}"
-    return {"Cookie": cookies, "X-CSRFToken": _CSRF_TOKEN}
+    return {"Cookie": cookies, "X-CSRFToken": _CSRF_TOKEN, owners.HEADER: owners.mark_of(user)}
+
+
+def socket_address(url: str, headers: dict[str, str]) -> str:
+    return f"{url.replace('http', 'ws')}/live/?owner={headers['X-Page-Owner']}"
 
 
 class Deployment(Installation):
@@ -119,7 +125,7 @@ class Visitor:
         return self.request("POST", path, {"HX-Request": "true"}, data).status_code
 
     def socket(self) -> ClientConnection:
-        address, cookie = self.url.replace("http", "ws") + "/live/", {"Cookie": self.headers["Cookie"]}
+        address, cookie = socket_address(self.url, self.headers), {"Cookie": self.headers["Cookie"]}
         return connect(
             address, origin=Origin(self.url), additional_headers=cookie, proxy=None, open_timeout=60
         )

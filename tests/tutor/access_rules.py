@@ -15,8 +15,8 @@ class Rule(Enum):
 
 
 _NAMES = {
-    Rule.PUBLIC: "healthz sign-in join reset-password join-class",
-    Rule.SIGNED_IN: "sign-out change-password preview-note",
+    Rule.PUBLIC: "healthz sign-in join reset-password join-class signed-out new-ticket",
+    Rule.SIGNED_IN: "sign-out change-password preview-note signed-in resume ticket",
     Rule.ANY_TEACHER: """
         workspace deleted add-notebook preview-question failures download-failures settings set-wait
         upload-table set-effort model-badge import classes add-class waiting-count assign pick-questions

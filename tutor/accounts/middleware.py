@@ -1,7 +1,9 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.contrib.sessions.middleware import SessionMiddleware
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -11,6 +13,18 @@ from django.utils.translation import gettext as _
 from tutor.accounts import known_browsers
 from tutor.accounts.roles import Role, roles_of
 from tutor.accounts.throttling import TooManyGuesses
+
+
+class Sessions(SessionMiddleware):
+    """Django deletes the cookie of a session that has ended. When that answer reaches an old tab, the cookie
+    may already be the next person's. So only signing out deletes it: one that is left lets no one in.
+    """
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        response = super().process_response(request, response)
+        if request.session.is_empty() and request.path != reverse("sign-out"):
+            response.cookies.pop(settings.SESSION_COOKIE_NAME, None)
+        return response
 
 
 class SignInRequired(LoginRequiredMiddleware):
@@ -38,7 +52,7 @@ class SignInRequired(LoginRequiredMiddleware):
     def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., HttpResponseBase]) -> Any:
         # A script would follow the redirect and take the sign-in page for its answer.
         if request.headers.get("HX-Request"):
-            message = _("You are signed out. Sign in again in another tab, then go on here.")
+            message = _("You are signed out, so nothing was saved. Sign in again.")
             return HttpResponse(message, status=401, content_type="text/plain; charset=utf-8")
         return super().handle_no_permission(request, view_func)
 

@@ -1,12 +1,17 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from tutor.accounts import views
+from tutor.accounts import tabs, views
 from tutor.accounts.roles import for_teachers_and_students
 
 urlpatterns = [
     path("sign-in/", views.SignIn.as_view(), name="sign-in"),
     path("sign-out/", for_teachers_and_students(LogoutView.as_view()), name="sign-out"),
+    path("signed-in/", tabs.signed_in, name="signed-in"),
+    path("signed-out/", tabs.signed_out, name="signed-out"),
+    path("resume/", tabs.resume, name="resume"),
+    path("drafts/new-ticket/", tabs.new_ticket, name="new-ticket"),
+    path("drafts/ticket/", tabs.ticket, name="ticket"),
     path("join/<slug:token>/", views.join, name="join"),
     path("reset/<uidb64>/<token>/", views.ResetPassword.as_view(), name="reset-password"),
     path("settings/", views.solving_settings, name="settings"),

@@ -7,9 +7,9 @@ from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.contrib.auth import get_user
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import Error as DatabaseError
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 
-from tutor.pages import live
+from tutor.pages import live, owners
 
 # The page reconnects after this code. It then gets in only if it still may.
 _RECONNECT = 1012
@@ -25,7 +25,7 @@ class LiveConsumer(AsyncJsonWebsocketConsumer):
 
     async def connect(self) -> None:
         user: Any = self.scope["user"]
-        if not (user.is_authenticated and self._from_our_own_page()):
+        if not (user.is_authenticated and self._from_our_own_page() and self._from_page_of(user)):
             await self.close()
             return
         live.server.loop = asyncio.get_running_loop()
@@ -99,3 +99,6 @@ class LiveConsumer(AsyncJsonWebsocketConsumer):
         headers = dict(self.scope["headers"])
         host = headers.get(b"host", b"")
         return bool(host) and headers.get(b"origin") in {b"http://" + host, b"https://" + host}
+
+    def _from_page_of(self, user: Any) -> bool:
+        return QueryDict(self.scope.get("query_string", b"")).get("owner") == owners.mark_of(user)

@@ -19,6 +19,17 @@ def content_security_policy(get_response: View) -> View:
     return add_header
 
 
+def store_nothing(get_response: View) -> View:
+    """Back would show a stored page without asking who is signed in. A view may still choose otherwise."""
+
+    def add_header(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response.headers.setdefault("Cache-Control", "private, no-store")
+        return response
+
+    return add_header
+
+
 class ShowRefusals(MiddlewareMixin):
     """An action's refusal becomes a 409. Scripts show its text, and any draft stays on the page."""
 

@@ -1,11 +1,12 @@
 """Tags and filters that every template has."""
 
 from django import template
+from django.template.defaulttags import CsrfTokenNode
 from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from tutor.pages import markdown
+from tutor.pages import markdown, owners
 from tutor.pages.maths import typeset
 
 register = template.Library()
@@ -13,6 +14,15 @@ register.filter("markdown", markdown.render)
 register.filter("markdown_line", markdown.render_line)
 register.filter("highlight", markdown.highlight_program)
 register.filter("maths", typeset)
+
+
+@register.simple_tag(takes_context=True)
+def csrf_token(context: template.Context) -> SafeString:
+    """In place of Django's tag, so that no form can work without saying whose page it is on."""
+    user = getattr(getattr(context, "request", None), "user", None)
+    mark = owners.mark_of(user) if user else ""
+    field = format_html('<input type="hidden" name="{}" value="{}">', owners.FIELD, mark) if mark else ""
+    return format_html("{}{}", CsrfTokenNode().render(context), field)
 
 
 @register.simple_tag
