@@ -9,7 +9,7 @@ _ENDLESS = re.compile(r"\d\.\d{6}|sqrt|pi|ln|exp|sin|cos|tan|\^\(")
 
 def keep_closed_classes_closed(apps: Apps, schema_editor: object) -> None:
     """An open one has just been given a day."""
-    apps.get_model("classroom", "Classroom").objects.filter(open_to_join=False).update(joinable_until=None)
+    apps.get_model("classroom", "Classroom").objects.filter(Q(open_to_join=False)).update(joinable_until=None)
 
 
 def count_copied_answers_apart(apps: Apps, schema_editor: object) -> None:
