@@ -136,6 +136,8 @@ def _findings(script: Script, basis: Basis) -> Iterator[Problem]:
     steps = basis.execution.steps
     numbers = {step.source: number for number, step in enumerate(script.steps, 1)}
     for finding in basis.execution.findings:
+        if finding.blocks_approval:
+            continue
         source = next((index for index, step in enumerate(steps, 1) if step.line == finding.line), None)
         place = Place("steps", numbers[source]) if source and source in numbers else Place("conclusion")
         yield Problem(place, finding.message, blocks=False)

@@ -102,7 +102,7 @@ def _solution(solution: WorkedSolution, numbers: dict[int, int]) -> records.Solu
 def _add_withdrawals(question: records.QuestionRecord, withdrawn: Withdrawn) -> None:
     """Another installation learns from the failures what was turned down in other copies here."""
     now = question.versions[-1]
-    asked = now.text, [*map(to_json, now.figures)], now.sheet and to_json(now.sheet)
+    asked = now.text, [*map(to_json, now.figures)], None if now.sheet is None else to_json(now.sheet)
     rounds = [round for run in question.runs for round in run.rounds]
     accepted = [round.record.program for round in rounds if round.record.accepted]
     programs = [each for each in accepted if withdrawn.is_turned_down(subject_from(*asked, each))]

@@ -1,10 +1,9 @@
 from typing import Any
 
-from django.apps.registry import Apps
 from django.db import migrations
 
 
-def count_again(apps: Apps, schema_editor: Any) -> None:
+def count_again(apps: Any, schema_editor: Any) -> None:
     """They were counted as wrong. Opening the page makes a missing row again."""
     apps.get_model("scores", "RunScore").objects.filter(pattern__outcome__unmarked=True).delete()
 

@@ -6,7 +6,6 @@ from collections import defaultdict
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.apps.registry import Apps
 from django.db import migrations
 from django.db.models import Count, Q
 from django.utils import timezone
@@ -20,7 +19,7 @@ def subject_of(wording: Any, program: str) -> str:
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
 
 
-def join_copies(apps: Apps, schema_editor: Any) -> None:
+def join_copies(apps: Any, schema_editor: Any) -> None:
     runs = apps.get_model("workspace", "Run").objects
     doubled = runs.values("created").annotate(count=Count("pk")).filter(count__gt=1).values("created")
     alike = defaultdict(list)
@@ -42,7 +41,7 @@ def join_copies(apps: Apps, schema_editor: Any) -> None:
         )
 
 
-def carry_withdrawals(apps: Apps, schema_editor: Any) -> None:
+def carry_withdrawals(apps: Any, schema_editor: Any) -> None:
     rounds = apps.get_model("workspace", "Round").objects.select_related("run__version")
     solutions = apps.get_model("notebooks_app", "WorkedSolution").objects
     failures = apps.get_model("finetuning", "Failure").objects.exclude(withdrawn=[])
@@ -86,7 +85,7 @@ def carry_withdrawals(apps: Apps, schema_editor: Any) -> None:
             apps.get_model("workspace", "Run").objects.filter(pk=run_id).update(doubt=TURNED_DOWN)
 
 
-def _revoke(apps: Apps, run: Any, program: str, when: datetime) -> None:
+def _revoke(apps: Any, run: Any, program: str, when: datetime) -> None:
     """The approvals of the notebook's owner, and those that were signed in it, are void in every copy."""
     subject, owner = subject_of(run.version, program), run.question.notebook.owner_id
     void = {(owner, when)} if owner else set()
