@@ -1,9 +1,32 @@
 """Run as a module, with the site's settings: fills a new installation with a class and its students."""
 
+import subprocess
 import sys
+from contextlib import contextmanager
 from datetime import timedelta
+from pathlib import Path
 
 import django
+
+from tests.server import PASSWORD, Installation
+
+
+@contextmanager
+def running_school(folder, model, usernames):
+    """Server errors fail it."""
+    school = Installation(folder, OPENAI_BASE_URL=model.url, PROGTUTOR_MODEL="test-model")
+    try:
+        school.start()
+        subprocess.run(
+            [sys.executable, "-m", __name__, *usernames],
+            env={**school.environment, "DJANGO_SETTINGS_MODULE": "tutor.settings"},
+            cwd=Path(__file__).parents[2],
+            check=True,
+        )
+        yield school
+    finally:
+        school.stop()
+    assert "Traceback" not in school.log.read_text()
 
 
 def main(usernames):
@@ -11,7 +34,6 @@ def main(usernames):
 
     from notebooks_app.actions.notebooks import add_notebook
     from notebooks_app.drafts import Draft
-    from tests.server import PASSWORD
     from tests.study import Lesson
     from tutor.accounts.models import User
 

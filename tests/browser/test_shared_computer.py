@@ -3,18 +3,16 @@
 import json
 import re
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
 from tests.browser.pages import button, check, follow, open_question
+from tests.browser.study_class import running_school
 from tests.provider import Provider
-from tests.server import PASSWORD, Installation, wait_until
+from tests.server import PASSWORD, wait_until
 
 pytestmark = pytest.mark.browser
 STUDENTS = [f"pupil{number}" for number in range(30)]
@@ -30,22 +28,9 @@ def model():
 
 @pytest.fixture(scope="module")
 def school(tmp_path_factory, model):
-    school = Installation(
-        tmp_path_factory.mktemp("school"), OPENAI_BASE_URL=model.url, PROGTUTOR_MODEL="test-model"
-    )
-    try:
-        school.start()
-        subprocess.run(
-            [sys.executable, "-m", "tests.browser.study_class", *STUDENTS],
-            env={**school.environment, "DJANGO_SETTINGS_MODULE": "tutor.settings"},
-            cwd=Path(__file__).parents[2],
-            check=True,
-        )
+    with running_school(tmp_path_factory.mktemp("school"), model, STUDENTS) as school:
         school.unused = iter(STUDENTS)
         yield school
-    finally:
-        school.stop()
-    assert "Traceback" not in school.log.read_text()
 
 
 @pytest.fixture

@@ -1,15 +1,12 @@
 """A student's pages on a phone. The tests share one server, and each has a student of its own."""
 
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.pages import PHONE, button
+from tests.browser.study_class import running_school
 from tests.provider import Provider, Refuse, Stream
-from tests.server import PASSWORD, Installation, fence
+from tests.server import PASSWORD, fence
 from tests.study import CRATES, HINTS, KEY, words_of
 
 pytestmark = pytest.mark.browser
@@ -24,21 +21,8 @@ def model():
 
 @pytest.fixture(scope="module")
 def school(tmp_path_factory, model):
-    school = Installation(
-        tmp_path_factory.mktemp("school"), OPENAI_BASE_URL=model.url, PROGTUTOR_MODEL="test-model"
-    )
-    try:
-        school.start()
-        subprocess.run(
-            [sys.executable, "-m", "tests.browser.study_class", *STUDENTS],
-            env={**school.environment, "DJANGO_SETTINGS_MODULE": "tutor.settings"},
-            cwd=Path(__file__).parents[2],
-            check=True,
-        )
+    with running_school(tmp_path_factory.mktemp("school"), model, STUDENTS) as school:
         yield school
-    finally:
-        school.stop()
-    assert "Traceback" not in school.log.read_text()
 
 
 @pytest.fixture

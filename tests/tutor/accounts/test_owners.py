@@ -11,6 +11,7 @@ from django.test import Client
 from django.urls import reverse
 
 from tests.school import browser_of
+from tests.server import PASSWORD
 from tests.sockets import Socket
 from tests.tutor.test_access import visit
 from tests.tutor.whole_site import item, paths, people, question  # noqa: F401
@@ -85,6 +86,15 @@ def test_answer_to_an_old_tab_leaves_the_next_persons_cookies_alone(client):
     assert client.post("/sign-out/").cookies[settings.SESSION_COOKIE_NAME].value == ""
     asked, shown = old_tab.get("/signed-in/", headers={"HX-Request": "true"}), old_tab.get("/signed-out/")
     assert (asked.status_code, shown.status_code, [*asked.cookies, *shown.cookies]) == (401, 200, [])
+
+
+@pytest.mark.parametrize(("is_student", "lasts"), [(True, ""), (False, 14 * 24 * 3600)])
+def test_students_sign_in_ends_when_the_browser_closes(colleague, is_student, lasts):
+    colleague.is_student = is_student
+    colleague.set_password(PASSWORD)
+    colleague.save()
+    response = Client().post("/sign-in/", {"username": colleague.username, "password": PASSWORD})
+    assert response.cookies[settings.SESSION_COOKIE_NAME]["max-age"] == lasts
 
 
 def test_draft_key_outlasts_a_password_but_not_the_account(colleague):
