@@ -56,11 +56,18 @@ class Progress:
 
 @dataclass(frozen=True)
 class Listener:
-    """The caller's side of a slow call. `on_text` gets the whole reply so far, so a retry can start over."""
+    """The caller's side of a slow call. `on_text` gets the whole reply so far, so a retry can start over.
+
+    A call that `can_wait` is a batch's: a local model sets it aside while a person waits for another.
+    """
 
     on_text: Callable[[str], None] = lambda text: None
     on_progress: Callable[[Progress], None] = lambda progress: None
     cancel: threading.Event = field(default_factory=threading.Event)
+    can_wait: bool = False
+
+    def without_text(self) -> "Listener":
+        return Listener(on_progress=self.on_progress, cancel=self.cancel, can_wait=self.can_wait)
 
 
 @dataclass(frozen=True)

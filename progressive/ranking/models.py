@@ -27,7 +27,7 @@ class RankingModels:
         self._backend = backend
         self._verifier = verifier
         # A description is not a program, so the person who is waiting does not see it.
-        self._listener = Listener(on_progress=listener.on_progress, cancel=listener.cancel)
+        self._listener = listener.without_text()
 
     def likelihoods(self, prompt: Prompt, replies: Sequence[str]) -> list[float]:
         scorer = self._scorer()

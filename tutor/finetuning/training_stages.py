@@ -96,7 +96,7 @@ def compare(training: Training, listener: Listener) -> Commit:
         )
         listener.on_progress(Progress(words, 1 - left / total))
         row = Row(from_json(Problem, trial.problem))
-        outcome = measure(row, comparing.METHOD, backend, Listener(cancel=listener.cancel))
+        outcome = measure(row, comparing.METHOD, backend, Listener(cancel=listener.cancel, can_wait=True))
         still_needed = waiting.filter(adapter=trial.adapter).count() > 1
     finally:
         if not still_needed:

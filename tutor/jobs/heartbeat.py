@@ -27,7 +27,7 @@ class Heartbeat:
     """`watcher` also gets the step's text and progress, and cancelling it cancels the step."""
 
     def __init__(self, job: Job, watcher: Listener) -> None:
-        self.listener = Listener(self._on_text, self._on_progress)
+        self.listener = Listener(self._on_text, self._on_progress, can_wait=job.queue is not Queue.CHAT)
         self._job = job
         self._watcher = watcher
         self._progress = NO_PROGRESS

@@ -47,7 +47,7 @@ class TryNext:
             comparison, listener, advice, Charge(comparison.started_by_id, Activity.COMPARING)
         )
         # What the model writes is not shown: no one reads along with hundreds of trials.
-        quiet = Listener(on_progress=listener.on_progress, cancel=listener.cancel)
+        quiet = listener.without_text()
         listener.on_text("")
         method = comparison.methods[setup]
         method = replace(method, rules=rules_here(method.rules))

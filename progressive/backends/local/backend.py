@@ -72,13 +72,15 @@ class LocalBackend:
         return self.sample(request, 1, listener)[0]
 
     def sample(self, request: Request, count: int, listener: Listener) -> tuple[Reply, ...]:
-        order = Write(request, request.max_tokens or self.reply_tokens, count)
+        order = Write(request, request.max_tokens or self.reply_tokens, count, listener.can_wait)
         return cast("tuple[Reply, ...]", self._call(order, listener))
 
     def score(
         self, messages: tuple[Message, ...], texts: Sequence[str], listener: Listener
     ) -> tuple[Likelihood, ...]:
-        return cast("tuple[Likelihood, ...]", self._call(Score(messages, tuple(texts)), listener))
+        return cast(
+            "tuple[Likelihood, ...]", self._call(Score(messages, tuple(texts), listener.can_wait), listener)
+        )
 
     def close(self) -> None:
         with self._lock:

@@ -14,6 +14,8 @@ from transformers import PreTrainedTokenizerFast
 from progressive.backends.base import Message, ModelUnavailable
 
 _PLAIN_NEXT_TURN = "\nUser:"
+# Some templates write today's date, with which a cached opening and a training row would go stale overnight.
+_FIXED_DATE = "{% macro strftime_now(format) %}08 July 2025{% endmacro +%}"
 
 
 class ChatFormat:
@@ -58,7 +60,13 @@ class ChatFormat:
         turns = [{"role": message.role, "content": self.as_text(message.content)} for message in messages]
         if self.end_text:
             return "".join(f"{turn['role'].title()}: {turn['content']}\n" for turn in turns) + "Assistant:\n"
-        options = {"tokenize": False, "add_generation_prompt": True, "enable_thinking": False}
+        template = _FIXED_DATE + self._tokenizer.get_chat_template()
+        options = {
+            "chat_template": template,
+            "tokenize": False,
+            "add_generation_prompt": True,
+            "enable_thinking": False,
+        }
         try:
             return str(self._tokenizer.apply_chat_template(turns, **options))
         except TemplateError:

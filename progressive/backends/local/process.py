@@ -61,16 +61,12 @@ class ModelProcess:
         raise ProcessDied(self._last_words)
 
     def call(self, order: Order, listener: Listener) -> object:
-        """Jobs run one at a time, in the order given."""
         updates: queue.SimpleQueue[Update] = queue.SimpleQueue()
         with self._lock:
             number = next(self._numbers)
-            waiting = bool(self._jobs)
             self._jobs[number] = updates
         try:
             self._send(number, order)
-            if waiting:
-                listener.on_progress(Progress("Waiting for the model to finish another reply."))
             while not listener.cancel.is_set():
                 try:
                     update = updates.get(timeout=_POLL_SECONDS)

@@ -33,12 +33,14 @@ class Write:
     request: Request
     max_tokens: int
     count: int
+    can_wait: bool = False
 
 
 @dataclass(frozen=True)
 class Score:
     messages: tuple[Message, ...]
     texts: tuple[str, ...]
+    can_wait: bool = False
 
 
 @dataclass(frozen=True)

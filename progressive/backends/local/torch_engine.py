@@ -7,11 +7,20 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from torch.nn.functional import pad
 from transformers import AutoModelForCausalLM
-from transformers.cache_utils import DynamicLayer
+from transformers.cache_utils import DynamicCache, DynamicLayer
 
 from progressive.backends.local import adapters, machine
-from progressive.backends.local.writing import Floats, Pulse, Writing, log_probability, shared_length
+from progressive.backends.local.writing import (
+    SIDE_BY_SIDE,
+    Floats,
+    Pulse,
+    Writing,
+    company,
+    log_probability,
+    shared_length,
+)
 
 _BATCH = 8
 _LONGEST_CONTEXT = 8192
@@ -32,6 +41,10 @@ class TorchEngine:
             model = adapters.merged(model, adapter)
         self._model = model.to(device).eval()
         self._trims_logits = "logits_to_keep" in inspect.signature(model.forward).parameters
+        # Sliding windows and recurrent layers forget, so they cannot be wound back.
+        self._is_windowed = any(
+            type(each) is not DynamicLayer for each in DynamicCache(config=model.config).layers
+        )
         self._chunk = 32 if device == "cpu" else 512  # A cancel waits for the chunk in hand.
         self._conversations: list[tuple[list[int], Any]] = []
         self.name = f"transformers on {device.upper()}"
@@ -40,34 +53,50 @@ class TorchEngine:
 
     @torch.inference_mode()
     def write(self, writings: Sequence[Writing], pulse: Pulse) -> None:
-        prompt = writings[0].prompt
-        first, cache = self._read(prompt, pulse)
-        if len(writings) == 1:
-            read = list(prompt)
-            self._keep(read, cache)  # The reply joins it, ready for the next round.
-            token = writings[0].advance(first)
-            while not writings[0].done:
-                pulse(None)
-                logits, _ = self._forward([[token]], cache)
-                read.append(token)
-                token = writings[0].advance(logits[0, -1])
-            return
-        self._keep(prompt, cache)
-        for start in range(0, len(writings), _BATCH):
-            batch = list(writings[start : start + _BATCH])
-            rows, shared = [first] * len(batch), copy.deepcopy(cache)
-            sources = [0] * len(batch)
-            while True:
-                for writing, row in zip(batch, rows, strict=True):
-                    writing.advance(row)
-                going = [index for index, writing in enumerate(batch) if not writing.done]
-                if not going:
-                    break
-                pulse(None)
-                if len(going) < len(batch) or not any(sources):
-                    shared.reorder_cache(torch.tensor([sources[index] for index in going]))
-                batch, sources = [batch[index] for index in going], list(range(len(going)))
-                rows = list(self._forward([writing.tokens[-1:] for writing in batch], shared)[0][:, -1])
+        while waiting := [writing for writing in writings if not writing.done]:
+            together = company(waiting, SIDE_BY_SIDE * self.context)
+            if self._is_windowed:
+                # A window counts padding too, so only texts of one length can share a batch.
+                together = [each for each in together if len(each.so_far) == len(together[0].so_far)]
+            if together[1:]:
+                self._write_together(together, pulse)
+            else:
+                self._write_alone(together[0], pulse)
+
+    def _write_alone(self, writing: Writing, pulse: Pulse) -> None:
+        read = writing.so_far
+        first, cache = self._read(read, pulse)
+        self._keep(read, cache)  # The reply joins it, ready for the next round.
+        token = writing.advance(first)
+        while not writing.done:
+            pulse(None)
+            logits, _ = self._forward([[token]], cache)
+            read.append(token)
+            token = writing.advance(logits[0, -1])
+
+    def _write_together(self, batch: list[Writing], pulse: Pulse) -> None:
+        """Each row is the opening that they share, then padding, then the rest of its own text."""
+        texts = [writing.so_far for writing in batch]
+        shared = min(shared_length(texts[0][:-1], text[:-1]) for text in texts)
+        _, cache = self._read(texts[0][:shared], pulse)
+        self._keep(texts[0][:shared], cache)
+        cache = copy.deepcopy(cache)
+        cache.reorder_cache(torch.zeros(len(batch), dtype=torch.long))
+        width = max(map(len, texts))
+        rows = [[0] * (width - len(text)) + text[shared:] for text in texts]
+        mask = torch.tensor([[1] * shared + [0] * (width - len(t)) + [1] * (len(t) - shared) for t in texts])
+        while True:
+            logits, _ = self._forward(rows, cache, mask=mask)
+            for writing, row in zip(batch, logits, strict=True):
+                writing.advance(row[-1])
+            going = [index for index, writing in enumerate(batch) if not writing.done]
+            if not going:
+                return
+            pulse(None)
+            if len(going) < len(batch):
+                cache.reorder_cache(torch.tensor(going))
+            batch, mask = [batch[index] for index in going], pad(mask[going], (0, 1), value=1)
+            rows = [writing.tokens[-1:] for writing in batch]
 
     @torch.inference_mode()
     def score(self, prompt: list[int], texts: Sequence[list[int]], pulse: Pulse) -> list[float]:
@@ -102,18 +131,28 @@ class TorchEngine:
                 if extra := cache.get_seq_length() - known:
                     cache.crop(-extra)
         for start in range(known, len(prompt), self._chunk):
-            pulse((start - known) / (len(prompt) - known) if len(prompt) - known > 4 * self._chunk else None)
+            try:
+                pulse(
+                    (start - known) / (len(prompt) - known) if len(prompt) - known > 4 * self._chunk else None
+                )
+            except Exception:
+                self._keep(prompt[:start], cache)
+                raise
             logits, cache = self._forward([prompt[start : start + self._chunk]], cache)
         return logits[0, -1], cache
 
     def _keep(self, tokens: list[int], cache: Any) -> None:
-        # Sliding windows and recurrent layers forget, so they cannot be wound back.
-        if all(type(layer) is DynamicLayer for layer in getattr(cache, "layers", [None])):
+        if isinstance(cache, DynamicCache) and not self._is_windowed:
             self._conversations = [*self._conversations, (tokens, cache)][-_CONVERSATIONS:]
 
-    def _forward(self, rows: list[list[int]], cache: Any, keep: int = 1) -> tuple[Floats, Any]:
+    def _forward(
+        self, rows: list[list[int]], cache: Any, keep: int = 1, mask: torch.Tensor | None = None
+    ) -> tuple[Floats, Any]:
         tokens = torch.tensor(rows, device=self._model.device)
-        options = {"logits_to_keep": keep} if self._trims_logits else {}
+        options: dict[str, Any] = {"logits_to_keep": keep} if self._trims_logits else {}
+        if mask is not None:
+            mask = mask.to(tokens.device)
+            options |= {"attention_mask": mask, "position_ids": (mask.cumsum(1) - 1)[:, -tokens.shape[1] :]}
         try:
             output = self._model(input_ids=tokens, cache=cache, use_cache=True, **options)
         except BaseException:

@@ -1,22 +1,14 @@
-"""The model's process: load once, then take jobs in order. It ends when its parent's pipe closes."""
+"""The model's process: load once, then take jobs. It ends when its parent's pipe closes."""
 
 import os
 import queue
 import threading
-import time
-from collections.abc import Callable
 from functools import partial
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
-from progressive.backends.base import Cancelled, Likelihood, ModelUnavailable, Progress, Reply
+from progressive.backends.base import ModelUnavailable
 from progressive.backends.local import machine, protocol
-from progressive.backends.local.protocol import Cancel, Done, Failed, Load, Order, Score, Update, Write
-
-if TYPE_CHECKING:
-    from progressive.backends.local.loading import Model
-    from progressive.backends.local.writing import Pulse
-
-Tell = Callable[[Update], None]
+from progressive.backends.local.protocol import Cancel, Done, Failed, Load, Order, Update
 
 
 def main() -> None:
@@ -29,17 +21,12 @@ def main() -> None:
     def tell(number: int, update: Update) -> None:
         protocol.send(outgoing, (number, update))
 
-    def pulse(number: int, share_read: float | None) -> None:
-        if number not in wanted:
-            raise Cancelled
-        if share_read is not None:
-            tell(number, Progress("The model is reading the question.", share_read))
-
     number, order = orders.get()
     assert isinstance(order, Load)
     try:
         # Only now, so that what the libraries print and the threads they start are under control.
         from progressive.backends.local.loading import load
+        from progressive.backends.local.scheduling import Scheduler
 
         model = load(order, partial(tell, number))
     except Exception as error:
@@ -47,22 +34,17 @@ def main() -> None:
         os._exit(0)
     tell(number, Done(model.info))
 
-    while True:
-        number, order = orders.get()
-        try:
-            pulse(number, None)
-            if isinstance(order, Write):
-                tell(number, Done(_write(model, order, partial(tell, number), partial(pulse, number))))
-            elif isinstance(order, Score):
-                tell(number, Done(_score(model, order, partial(pulse, number))))
-        except Cancelled:
-            pass
-        except Exception as error:
+    def fail(numbers: list[int], error: Exception) -> None:
+        for number in numbers:
+            wanted.discard(number)
             tell(number, _failure(error, model.info.name, "failed"))
-            if "CUDA error" in str(error):
-                # Every later call in this process would fail too. The next job starts a new one.
-                os._exit(0)
-        wanted.discard(number)
+        if "CUDA error" in str(error):
+            # Every later call in this process would fail too. The next job starts a new one.
+            os._exit(0)
+
+    scheduler = Scheduler(model, orders, wanted, tell)
+    while True:
+        scheduler.work(fail)
 
 
 def _listen(incoming: IO[bytes], orders: queue.SimpleQueue[tuple[int, Order]], wanted: set[int]) -> None:
@@ -73,39 +55,6 @@ def _listen(incoming: IO[bytes], orders: queue.SimpleQueue[tuple[int, Order]], w
             wanted.add(number)
             orders.put((number, order))
     os._exit(0)
-
-
-def _write(model: "Model", order: Write, tell: Tell, pulse: "Pulse") -> tuple[Reply, ...]:
-    from progressive.backends.local.writing import Writing
-
-    started = time.monotonic()
-    request, context = order.request, model.engine.context
-    prompt = model.chat.prompt(
-        request.messages, request.prefix, context - min(order.max_tokens, context // 4)
-    )
-    limit = min(order.max_tokens, context - len(prompt))
-    writings = [Writing(model.chat, prompt, request, limit) for _ in range(order.count)]
-    shown = request.prefix
-
-    def show(share_read: float | None) -> None:
-        nonlocal shown
-        pulse(share_read)
-        text = next((writing for writing in writings if not writing.done), writings[-1]).text
-        if text != shown:
-            tell(shown := text)
-
-    if writings:
-        model.engine.write(writings, show)
-        show(None)
-    seconds = (time.monotonic() - started) / max(1, order.count)
-    return tuple(Reply(one.text, one.cut_off, len(prompt), len(one.tokens), seconds) for one in writings)
-
-
-def _score(model: "Model", order: Score, pulse: "Pulse") -> tuple[Likelihood, ...]:
-    texts = [model.chat.encode(model.chat.as_text(text)) for text in order.texts]
-    room = model.engine.context - max(map(len, texts), default=0)
-    scores = model.engine.score(model.chat.prompt(order.messages, "", max(room, 0)), texts, pulse)
-    return tuple(Likelihood(score, len(text)) for score, text in zip(scores, texts, strict=True))
 
 
 def _failure(error: Exception, name: str, what: str) -> Failed:

@@ -12,8 +12,10 @@ from progressive.backends.local.chat import ChatFormat
 
 Floats = NDArray[np.float32]
 Pulse = Callable[[float | None], None]
-"""Called between passes, with the share of a long prompt read so far. It raises to cancel."""
+"""Called between passes, with the share of a long prompt read so far. It raises to interrupt."""
 
+SIDE_BY_SIDE = 6
+_ROOM_TO_GROW = 24
 _TOP_K, _TOP_P = 64, 0.95
 _LEAD_IN = 8
 _LOOP_TOKENS, _LOOP_TURNS = 96, 3
@@ -39,6 +41,10 @@ class Writing:
         self._lead_in = prompt[-_LEAD_IN : len(self.prompt)]
         self._known = len(chat.decode(prompt[-_LEAD_IN:]))
         self._stops_at_program = request.wants_program and program_end(request.prefix) is None
+
+    @property
+    def so_far(self) -> list[int]:
+        return self.prompt + self.tokens
 
     def advance(self, logits: Floats) -> int:
         if self._first_choices and not self.tokens:
@@ -79,10 +85,23 @@ class Engine(Protocol):
     context: int
 
     def write(self, writings: Sequence[Writing], pulse: Pulse) -> None:
-        """Finish writings that share one prompt."""
+        """Finish the writings, several at a time. If `pulse` raises, they can be given again to go on."""
 
     def score(self, prompt: list[int], texts: Sequence[list[int]], pulse: Pulse) -> list[float]:
         """The log probability of each text after the prompt."""
+
+
+def company(waiting: Sequence[Writing], slots: int) -> list[Writing]:
+    """The first, and those that open like it and fit beside it in a cache of so many tokens."""
+    chosen, used = [waiting[0]], len(waiting[0].so_far)
+    for writing in waiting[1:]:
+        text = writing.so_far
+        shared = max(shared_length(other.so_far[:-1], text[:-1]) for other in chosen)
+        fits = used + len(text) - shared + _ROOM_TO_GROW * (len(chosen) + 1) <= slots
+        if fits and len(chosen) < SIDE_BY_SIDE and 4 * shared >= len(writing.prompt):
+            chosen.append(writing)
+            used += len(text) - shared
+    return chosen
 
 
 def is_stuck(tokens: list[int], prompt: list[int]) -> bool:

@@ -1,6 +1,8 @@
 """Each shortcut must give what the plain way gives. The engines run here in the test's own process."""
 
+import itertools
 import random
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -24,6 +26,21 @@ def some_tokens(count, seed):
 
 
 PROMPT = some_tokens(70, 0)
+ARCHITECTURES = {
+    "qwen2": {},
+    "qwen3": {},
+    "granite": {"attention_multiplier": 0.25},
+    "smollm3": {"no_rope_layers": [1, 0], "pad_token_id": None},
+    "gemma3_text": {
+        "layer_types": ["sliding_attention", "full_attention"],
+        "sliding_window": 16,
+        "query_pre_attn_scalar": 16,
+        "rope_parameters": {
+            "sliding_attention": {"rope_type": "default", "rope_theta": 100.0},
+            "full_attention": {"rope_type": "linear", "rope_theta": 10_000.0, "factor": 8.0},
+        },
+    },
+}
 
 
 @pytest.fixture(autouse=True)
@@ -105,6 +122,45 @@ def test_replies_written_together_do_not_see_each_other(pair, chat):
         assert_saw_true_logits(writing, plain)
 
 
+def several_questions(chat):
+    """With one opening, some with a further part in common, and one with another opening."""
+    further = some_tokens(40, 1)
+    prompts = [PROMPT + further * (n % 2) + some_tokens(5 + 9 * n, n + 20) for n in range(5)] + [further]
+    return [Recorded(chat, prompt, some_tokens(12 + 5 * n, n + 30)) for n, prompt in enumerate(prompts)]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_replies_to_several_questions_can_be_interrupted_and_regrouped(pair, chat, seed):
+    engine, plain = pair
+    writings, chance = several_questions(chat), random.Random(seed)
+
+    def interrupt(share):
+        if chance.random() < 0.15:
+            raise Cancelled
+
+    while not all(writing.done for writing in writings):
+        with suppress(Cancelled):
+            engine.write(chance.sample(writings, chance.randint(1, 6)), interrupt)
+    for writing in writings:
+        assert writing.tokens == writing.script
+        assert_saw_true_logits(writing, plain)
+
+
+def test_several_questions_share_their_passes_and_nothing_is_read_again_after_a_pause(network, chat):
+    engine, writings = FastEngine(network), several_questions(chat)[:5]
+    pulses = itertools.count()
+
+    def interrupt(share):
+        if next(pulses) % 4 == 3:
+            raise Cancelled
+
+    while not all(writing.done for writing in writings):
+        with suppress(Cancelled):
+            engine.write(writings, interrupt)
+    reading, longest = 13, max(len(writing.script) for writing in writings)
+    assert network.passes <= 1 + reading + longest
+
+
 def test_replies_that_outgrow_the_cache_together_are_still_finished(pair, chat):
     engine, plain = pair
     writings = [Recorded(chat, some_tokens(950, 1), some_tokens(74, n)) for n in range(3)]
@@ -183,9 +239,9 @@ def test_the_fast_copy_is_close_to_the_full_weights(network, tiny):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kind", ["qwen2", "qwen3"])
-def test_the_default_models_architectures_convert(make_model, tmp_path, chat, kind):
-    folder = make_model(kind, tie_word_embeddings=True)
+@pytest.mark.parametrize("kind", ARCHITECTURES)
+def test_other_architectures_convert(make_model, tmp_path, chat, kind):
+    folder = make_model(kind, tie_word_embeddings=True, **ARCHITECTURES[kind])
     copy = convert(folder, tmp_path)
     assert likeness(Network(copy), folder) > 0.95
     writings = [Recorded(chat, PROMPT, some_tokens(9, n)) for n in range(3)]

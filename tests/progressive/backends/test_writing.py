@@ -99,3 +99,9 @@ def test_instructions_join_the_question_where_a_template_refuses_them(make_model
 
 def test_a_model_with_no_chat_template_stops_before_the_next_question(make_model):
     assert dictate(ChatFormat(make_model("llama", None)), "4\nUser: and 3?").text == "4"
+
+
+def test_a_template_that_writes_the_date_gives_the_same_prompt_every_day(make_model):
+    template = "Today is {{ strftime_now('%d %B %Y') }}. {{ messages[0].content }}"
+    chat = ChatFormat(make_model("llama", template))
+    assert chat.render([Message("user", "Why?")]) == "Today is 08 July 2025. Why?"

@@ -9,6 +9,7 @@ from progressive.backends.base import Listener
 from tests.provider import Refuse
 from tests.server import fence
 from tutor.jobs.actions import claim
+from tutor.jobs.heartbeat import Heartbeat
 from tutor.jobs.models import Job
 from tutor.jobs.worker import work
 from tutor.workspace import review
@@ -49,10 +50,11 @@ def test_person_in_chat_goes_ahead_of_the_batch(questions, teacher, notebook):
     assert claim().subject_id == run.pk
 
 
-def test_local_model_gets_one_run_at_a_time(questions, teacher, notebook, monkeypatch):
-    monkeypatch.delenv("OPENAI_BASE_URL")
+def test_a_batchs_calls_can_wait_and_a_persons_cannot(questions, teacher, notebook):
     batches.solve_all(teacher, notebook)
-    assert statuses() == ["generating"]
+    runs.start_run(teacher, questions[-1], runs.rules_of(teacher))
+    listeners = [Heartbeat(job, Listener()).listener for job in iter(claim, None)]
+    assert [listener.can_wait for listener in listeners] == [False, True, True, True, True]
 
 
 def test_pause_halts_the_work_and_continuing_finishes_it(questions, teacher, notebook, press, model):

@@ -12,15 +12,13 @@ from progressive.records import from_json, to_json
 from tutor.accounts.models import User
 from tutor.jobs.queues import Queue
 from tutor.jobs.selectors import worker_count
-from tutor.language_models.models import Purpose
-from tutor.language_models.selectors import config_for
 from tutor.workspace import review, topics
 from tutor.workspace.actions import runs
 from tutor.workspace.models import Batch
 
 Status = Batch.Status
-# For each worker. A local model writes one reply at a time, and a second run would keep a person waiting.
-_AT_ONCE_ON_A_SERVER = 4
+# For each worker. A local model writes them in one pass, and sets them aside when a person asks.
+_AT_ONCE = 4
 
 
 @transaction.atomic
@@ -49,8 +47,7 @@ def advance(batch_id: int) -> None:
         return _halt(batch, Status.CANCELLED)
     if stalled := batch.runs.filter(status=loop.Status.PAUSED).first():
         return _halt(batch, Status.PAUSED, stalled.reason)
-    at_once = _AT_ONCE_ON_A_SERVER if config_for(Purpose.SOLVING).uses_server else 1
-    at_once *= max(1, worker_count(Queue.BATCH))
+    at_once = _AT_ONCE * max(1, worker_count(Queue.BATCH))
     working = batch.runs.filter(status__in=loop.EFFECTS).count()
     while working < at_once and (question := batch.waiting.first()):
         batch.waiting.remove(question)

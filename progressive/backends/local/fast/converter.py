@@ -15,6 +15,7 @@ from typing import Any
 
 from progressive.backends.base import Message
 from progressive.backends.local import adapters, machine, protocol
+from progressive.backends.local.fast import architectures
 from progressive.backends.local.protocol import Failed
 
 
@@ -85,9 +86,10 @@ def _build(model_folder: Path, adapter: Path | None) -> Any:
         raise NotImplementedError if unmerged else _Built(self)
 
     builder.Model.load_weights, builder.Model.save_model = load_merged, hand_over
+    architectures.mend(builder)
     with tempfile.TemporaryDirectory() as scratch:
         arguments = (None, str(model_folder), scratch, "fp32", "cpu", scratch)
-        options = ["hf_token=false", "hf_remote=false", "shared_embeddings=false"]
+        options = ["hf_token=false", "hf_remote=false", "shared_embeddings=false", "windowed_kv_cache=false"]
         try:
             builder.create_model(*arguments, **builder.parse_extra_options(*arguments, options))
         except _Built as built:

@@ -33,7 +33,7 @@ class Prefixes:
         """Fill the cache with as long an opening of `wanted` as is known, and return its length."""
         known = shared_length(self.tokens, wanted)
         displaced = []
-        if len(self.tokens) - known >= _WORTH_KEEPING:
+        if len(self.tokens) - known >= _WORTH_KEEPING or self._is_continued(known):
             slots = self._network.cache[:, :, known : len(self.tokens)]
             if slots.nbytes <= self._room():
                 displaced.append(_Ending(self.tokens, known, slots.copy()))
@@ -56,6 +56,21 @@ class Prefixes:
         self.tokens = wanted[:known]
         self.make_room(known)
         return known
+
+    def set_aside(self, tokens: list[int], start: int, slots: np.ndarray) -> None:
+        """Keep the slots of `tokens[start:]`, in place of any for the same text when it was shorter."""
+        if start < len(tokens):
+            self._endings = [
+                ending
+                for ending in self._endings
+                if ending.start < start or ending.tokens != tokens[: len(ending.tokens)]
+            ]
+            self._endings.append(_Ending(tokens, start, slots))
+            self.make_room(0)
+
+    def _is_continued(self, known: int) -> bool:
+        """Whether an ending is of use only after the cache's tokens from `known` on."""
+        return any(known < each.start <= shared_length(each.tokens, self.tokens) for each in self._endings)
 
     def make_room(self, slots: int) -> None:
         """The cache and the endings share one budget. Old questions go first, and whole openings last."""
