@@ -30,6 +30,7 @@ from progressive.backends.base import (
 )
 from progressive.backends.defaults import server_model
 from progressive.backends.server.answer import Answer, BrokenAnswer, events
+from progressive.backends.server.client import open_client
 from progressive.backends.server.dialect import Dialect, join
 from progressive.backends.server.faults import FAULTS, Fault, describe
 from progressive.backends.server.offers import ModelGone, Offer, offers_in
@@ -147,15 +148,7 @@ class ServerBackend:
 
     def _sdk(self) -> openai.AsyncOpenAI:
         if self._client is None:
-            # A school's proxy cannot reach a server on this computer.
-            is_local = addresses.is_on_this_computer(self._url)
-            self._client = openai.AsyncOpenAI(
-                base_url=self._url,
-                api_key=self._key or "none",  # The SDK insists on one; a server without keys ignores it.
-                max_retries=0,
-                http_client=openai.DefaultAsyncHttpxClient(trust_env=not is_local),
-                timeout=httpx2.Timeout(None, connect=self._patience.connect),
-            )
+            self._client = open_client(self._url, self._key, self._patience.connect)
         return self._client
 
     async def _retrying(self, attempt: Callable[[], Awaitable[T]], emit: Emit) -> T:
