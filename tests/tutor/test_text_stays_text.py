@@ -73,9 +73,9 @@ def faults_in(response):
 
 
 @pytest.mark.slow
-def test_no_page_or_download_takes_text_for_more(paths, people, question):
+def test_no_page_or_download_takes_text_for_more(paths, people, item):
     put_probe_everywhere()
-    code = people["owner"].classes.get().join_code
+    code = item.assignment.classroom.join_code
     downloads = [f"{paths['export']}?format={name}" for name in SUFFIXES]
     downloads += [path.replace("csv", "xlsx") for path in paths.values() if "csv" in path]
     visits = [(Client(), [f"{reverse('join-class')}?code={code}", "/sign-in/"])]
