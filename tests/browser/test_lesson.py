@@ -151,8 +151,7 @@ def test_whole_lesson(page, device, provider, installation):
     follow(teacher, "Delete with all their data")
     button(teacher, "Delete for good").click()
     expect(teacher.get_by_role("heading", name="1 student")).to_be_visible()
-    ben.reload()
-    expect(button(ben, "Sign in")).to_be_visible()
+    expect(ben.get_by_role("heading", name="You are signed out")).to_be_visible()
 
 
 def test_second_account_waits_and_the_register_is_put_right(page, device, provider, installation, audit):
