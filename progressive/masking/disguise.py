@@ -7,11 +7,12 @@ from itertools import count
 from progressive.masking import contacts
 from progressive.masking.roster import Mention, Roster
 from progressive.masking.senses import Sense
-from progressive.masking.vocabulary import folded
+from progressive.masking.vocabulary import Kind, folded, kind_of
 
 # None is a word of school maths, as Taylor and Jordan are.
 _STAND_INS = ("Robin", "Morgan", "Casey", "Jamie", "Riley", "Avery", "Quinn", "Harper", "Reese", "Blair")
 _LATIN_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_ONE_MARK = re.compile(r"\b1 mark\b")
 ADDRESS, PHONE_NUMBER, ID = "[email]", "[phone number]", "[ID]"
 
 
@@ -35,7 +36,9 @@ class Disguise:
         # To hide a name in one place and not in the next would make two people of one.
         self._known = {mention.typed for mention in mentions if _is_someone(mention)}
         self._characters = people_in(roster, beside)
-        self._besides = {mention.key for mention in roster.mentions(beside)}
+        # A question about miles explains a doubtful "miles". Its "will" and "[1 mark]" explain nothing.
+        used = roster.mentions(_ONE_MARK.sub("", beside))
+        self._besides = {mention.key for mention in used if kind_of(mention.key) is not Kind.MODAL}
         self._identified = {mention.key for mention in roster.mentions(beside) if mention.identifies}
         self._taken = folded(" ".join([beside, *texts]))
         self._stand_ins: dict[str, str] = {}
@@ -102,7 +105,7 @@ def _is_someone(mention: Mention) -> bool:
 
 def people_in(roster: Roster, text: str) -> set[str]:
     """The keys of the names that it uses as names."""
-    return {each.key for each in roster.mentions(text) if each.sense in (Sense.PERSON, Sense.LIKELY_PERSON)}
+    return {each.key for each in roster.mentions(text) if _is_someone(each)}
 
 
 def _stand_ins() -> Iterator[str]:

@@ -100,17 +100,22 @@ class Roster:
         for match in _WORD.finditer(text):
             if folded(match[0]) in self._owners:
                 yield self._mention(match[0], match.start())
-            elif self._is_possessive(folded(match[0])):
+            elif self._is_possessive(text, match):
                 yield self._mention(match[0][:-1], match.start())
             elif not (match[0].islower() or match[0].istitle()):
                 for hump in _HUMP.finditer(match[0]):
                     if folded(hump[0]) in self._owners and kind_of(folded(hump[0])) is Kind.NAME:
                         yield self._mention(hump[0], match.start() + hump.start())
 
-    def _is_possessive(self, word: str) -> bool:
-        """As in "toms answer"."""
-        name = word.removesuffix("s")
-        return name in self._owners and kind_of(name) is kind_of(word) is Kind.NAME
+    def _is_possessive(self, text: str, match: re.Match[str]) -> bool:
+        """As in "toms" and "marks answer", but not "two marks"."""
+        word = folded(match[0])
+        if (name := word.removesuffix("s")) not in self._owners:
+            return False
+        if kind_of(name) is kind_of(word) is Kind.NAME:
+            return True
+        is_first_name = kind_of(name) in (Kind.MODAL, Kind.GIVEN, Kind.EITHER, Kind.THING)
+        return is_first_name and Place.of(text, match.start(), match.end() - 1).is_owner
 
     def _mention(self, typed: str, start: int) -> Mention:
         """Zoe is Zoë, unless the roster has both."""

@@ -1,4 +1,7 @@
-"""Whether a name such as Will, Max or Tan means a person where it stands, going by the words around it."""
+"""Whether a name such as Will, Max or Tan means a person where it stands, going by the words around it.
+
+It does, unless it is plainly the word, or hiding it could change the maths.
+"""
 
 import re
 from dataclasses import dataclass
@@ -41,7 +44,7 @@ class Place:
             text[start:end],
             re.sub(r"(?<=\w)'(?=\w)", "", folded(before)),
             re.sub(r"(?<=\w)'(?=\w)", "", folded(after)),
-            is_owner=bool(re.match(r"['’][sS]\b", after)),
+            is_owner=bool(re.match(rf"['’][sS]\b|s {any_of('belongings')}", after)),
             names_points=bool(re.match(r" [A-Z]{2,3}\b", after)) and not after.isupper(),
             heads_a_name=bool(re.match(r" [A-Z][a-z]", after)),
             among_capitals=len(others) > 1 and not any(map(str.islower, others)),
@@ -59,6 +62,11 @@ class Place:
     @property
     def is_capitalised(self) -> bool:
         return self.typed[0].isupper() and not self.typed.isupper()
+
+    @property
+    def is_proper(self) -> bool:
+        """It has a capital that only a name would have there."""
+        return self.is_capitalised and not (self.opens_sentence or self.among_capitals)
 
     @property
     def opens_sentence(self) -> bool:
@@ -79,6 +87,10 @@ class Place:
         return not near.isdisjoint(CUES[cue])
 
     @property
+    def is_near_maths(self) -> bool:
+        return bool(re.search(_MATHS, re.sub(_LABEL, "", f"{self.before} {self.after}")))
+
+    @property
     def is_in_a_formula(self) -> bool:
         return self.follows(r"[=+*^×÷<>√∠△]|(?<!/)/|[\w)] ?[-−]") or self.precedes(r"[=+*/^×÷<>]|[-−] ?[\d(]")
 
@@ -87,53 +99,51 @@ _TITLE = rf"(?<!\d )(?<!&)(?:{any_of('titles')}|{any_of('short_titles')}\.)"
 _DETERMINER, _OBJECT = any_of("determiners"), any_of("objects")
 _ARTICLE = r"\b(?:the|an?|each|every|per)"
 _ALONE = rf"\Z|[.,!?;:)](?!\d)|{any_of('connectives', 'doings')}|[^\x00-\u2bff]"
-_ARGUMENT = r"[(\d^]|[a-hj-z]\b|theta\b|[α-ω]"
+_ARGUMENT = r"[(\d^]|(?![nr] )[a-hj-z]\b|theta\b|[α-ω]"
+_MATHS = rf"[\d=+*/^×÷<>%£$€]|{any_of('numbers', 'geometry', 'measures', 'quantities', 'extremes', 'ratios')}"
+_LABEL = r"\b(?:question|q|page|part|year|set|room|period) ?\d+"
 _GIVES_NAME = r"\b(?:my names?(?: is)?|(?:im|i am|hes|shes) called)"
 _NAMED = rf"{_GIVES_NAME}|\b(?:name is|name:|named|signed)|{any_of('relations')},?"
-_SELF = r"\b(?:i am|im|its me,?)"
-_WITH_ME = r"\bme (?:and|n|&)"
-_ASKED_ABOUT = r"(?:\A|[.,!?] |\b(?:why|how|what|so|but) )(?:can|could|does|did|has|is|was|should|would)"
 _GREETED = rf"{any_of('greetings')}[,!.]* (?:its|it is|this is|im|i am)"
-_ADDRESSED = (
-    rf"{any_of('greetings')}|\b(?:thanks|bye|dear|ask|asked|asking|tell|told|help|helped|helping"
-    r"|(?:sit|sits|sat|sitting|im|i am) (?:next to|beside|with|by|near|behind)"
-    r"|cop(?:y|ied|ying)(?: it| this| that)?(?: from| off)?|(?:work|worked|working|did it|checked) with"
-    r"|(?:talk|talked|talking|spoke|according) to)"
-)
-_PREPOSITION = r"\b(?:with|from|to|for|by|than|like|off|of|as|about|beside|and|is|was|does|did|has|its)"
+_ADDRESSED = r"\b(?:i am|im|ask|asked|tell|told|thanks|next to|sit with|copied(?: from| off)?)"
+_PREPOSITION = r"\b(?:with|from|to|for|by|than|like|off|of|as|about|beside|at|and|is|was|does|did|has|its)"
 _ACTS = (
     rf"{any_of('doings')}|(?:and|n|&) (?:i|me)\b(?! (?:dont|do|think|got|get|need|cant|am|have|want))"
     r"|here\b *(?:\Z|[,.!]|i\b|im\b)|(?:typing|talking|speaking|sitting|copying|helping)\b"
+    r"|(?:\w+[^e\W]ed|hit|sent) (?:me|my|his|her|him|us)\b"
 )
-_DESCRIBED = rf"{_DETERMINER} (?!{_PREPOSITION}|{any_of('doings', 'havings')})[\w-]+"
-_USES = r"\b(?:use|using|find|by|times|of|in|into|are|is|as|it|its|or|for|about|mothers|fathers)"
-_IN_A_MONTH = (
-    r"\b(?:in|until|till|since|during|through|last|next|this|early|late|mid)"
-    r"|(?:\d(?:st|nd|rd|th)|\b(?:first|end|start|beginning|middle|month|days?|weeks?))(?: of)?"
-)
-_PAIR_ACTS = any_of("pair_doings")
 _IS_AS_PEOPLE_ARE = (
     rf"(?:is|was|isnt|wasnt) (?:(?:so|really|very|still|not|just) )?{any_of('states')}"
     r"|(?:is|was) [^.,]{0,25}\b(?:years? old|older|younger|as old|taller|tall|his|her)\b"
 )
 _HAS_AS_PEOPLE_DO = rf"{any_of('havings')}(?! (?:\w+ ){{0,2}}{any_of('properties')}| (?:to|you|us|not|the)\b)"
 _FINITE = rf"{any_of('havings')}|(?:is|was|isnt|wasnt|are|were|will|wont|can|would|should)\b|\w+[^e\W]ed\b"
+_NO_SUBJECT = rf"{_PREPOSITION}|{any_of('connectives', 'doings', 'havings', 'greetings', 'lead_ins')}"
+_DESCRIBED = rf"{_DETERMINER}(?: (?!(?:{_NO_SUBJECT}|{any_of('relations')})\b)[\w-]+){{1,2}}"
+_USES = r"\b(?:use|using|find|by|times|of|in|into|are|is|as|it|its|or|for|about|mothers|fathers)"
+_IN_A_MONTH = (
+    r"\b(?:in|until|till|since|during|through|last|next|this|early|late|mid)"
+    r"|(?:\d(?:st|nd|rd|th)|\b(?:first|end|start|beginning|middle|month|days?|weeks?))(?: of)?"
+)
+_WORDS_FIRST = (Kind.PLAIN, Kind.NUMERAL)
 
 
 def sense_of(place: Place, kind: Kind) -> Sense:
     if _is_notation(place, kind):
         return Sense.WORD
-    if _may_be_a_figure(place):
-        is_figure = place.is_in_a_formula or place.mentions("geometry")
-        if is_figure and not _is_introduced(place):
-            return Sense.LIKELY_WORD
+    if _is_a_figure(place) and not _is_introduced(place):
+        return Sense.LIKELY_WORD
     if kind is Kind.NAME or _is_introduced(place):
         return Sense.PERSON
     if kind is Kind.GRAMMAR:
         return _of_grammar(place)
-    if kind is Kind.MODAL:
-        return _of_modal(place)
-    return _of_noun(place, kind)
+    if _is_a_date(place) or _is_determined(place, kind):
+        return Sense.WORD
+    if _is_surely_someone(place, kind):
+        return Sense.PERSON
+    if _helps_a_verb(place) if kind is Kind.MODAL else _is_plainly_the_word(place, kind):
+        return Sense.WORD
+    return Sense.LIKELY_WORD if _may_be_maths(place, kind) else Sense.LIKELY_PERSON
 
 
 def _is_notation(place: Place, kind: Kind) -> bool:
@@ -150,9 +160,10 @@ def _is_notation(place: Place, kind: Kind) -> bool:
     return bool(is_joined) or place.precedes(r"= *(?:function|\(?[\w, ]*\)? *=>)")
 
 
-def _may_be_a_figure(place: Place) -> bool:
+def _is_a_figure(place: Place) -> bool:
     """As in "angle BEN"."""
-    return place.typed.isupper() and len(place.typed) <= _LONGEST_FIGURE
+    is_short = place.typed.isupper() and len(place.typed) <= _LONGEST_FIGURE
+    return is_short and (place.is_in_a_formula or place.mentions("geometry"))
 
 
 def _is_introduced(place: Place) -> bool:
@@ -167,72 +178,105 @@ def _is_introduced(place: Place) -> bool:
 
 
 def _of_grammar(place: Place) -> Sense:
+    """Do, An and He are plainly words wherever they lack a capital."""
     is_pronoun = folded(place.typed) in CUES["subjects"] | CUES["pronouns"]
-    if place.is_capitalised and not place.opens_sentence and not place.among_capitals:
+    if place.is_proper:
         return Sense.LIKELY_PERSON
     if is_pronoun or not (place.is_capitalised or place.follows(_GREETED)):
         return Sense.WORD
     acts = place.is_owner or place.precedes(rf"{_ACTS}|{_IS_AS_PEOPLE_ARE}|{_HAS_AS_PEOPLE_DO}|\Z")
-    return Sense.PERSON if acts and place.before + place.after else _word_unless_known(place)
-
-
-def _of_modal(place: Place) -> Sense:
-    if _is_a_date(place):
-        return Sense.WORD
-    if place.follows(rf"{_DETERMINER}|\d") and not place.is_capitalised:
-        return Sense.WORD
-    if place.is_owner or place.precedes(rf"{_ACTS}|{_IS_AS_PEOPLE_ARE}"):
+    if acts and place.before + place.after:
         return Sense.PERSON
-    if place.is_capitalised and not place.opens_sentence:
-        is_asking = place.precedes(any_of("subjects")) and place.follows(r",|\b(?:so|but|and|miss|sir)")
-        return Sense.WORD if is_asking or place.among_capitals else Sense.LIKELY_PERSON
-    if place.follows(any_of("subjects")):
-        return Sense.WORD
-    if place.is_subject_of(rf"{_FINITE}|{any_of('doings')}") and not place.precedes("will|can"):
-        return Sense.PERSON
-    if place.follows(rf"{_GREETED}|{_SELF}|{_WITH_ME}|{_ASKED_ABOUT}|\b(?:does|did)"):
-        return Sense.PERSON
-    is_asking = place.precedes(_OBJECT) and not place.precedes(r"s?he\b")
-    if place.follows(rf"{_ADDRESSED}|{_PREPOSITION}") and place.stands_alone and not is_asking:
-        return Sense.PERSON
-    if place.opens_sentence and place.precedes(r"(?:and|or|too)\b|[,!]"):
-        return Sense.PERSON
-    is_question = place.precedes(rf"{_OBJECT}|{_ARGUMENT}|[^.!]*\?|\w+ing\b|be\b|do\b")
-    if place.is_capitalised and place.after and not is_question:
-        return Sense.LIKELY_PERSON
-    return _word_unless_known(place)
-
-
-def _word_unless_known(place: Place) -> Sense:
-    """With a capital, and no subject or object to follow it, it may still be someone who is named nearby."""
     may_be_someone = place.is_capitalised and not place.precedes(_OBJECT) and not place.heads_a_name
     return Sense.LIKELY_WORD if may_be_someone else Sense.WORD
 
 
-def _of_noun(place: Place, kind: Kind) -> Sense:
-    if _is_a_date(place):
-        return Sense.WORD
-    is_proper = place.is_capitalised and not place.among_capitals
-    is_counted = place.follows(r"\d")
-    is_determined = place.follows(_DETERMINER)
-    if is_determined and (not is_proper or place.follows(_ARTICLE)):
-        return Sense.WORD
-    if is_counted and not place.is_capitalised and kind is not Kind.GIVEN:
-        return Sense.WORD
-    is_name_first = kind in (Kind.GIVEN, Kind.EITHER, Kind.SHORT)
-    if _is_surely_someone(place, kind, is_name_first):
-        return Sense.PERSON
-    if is_counted or _is_surely_the_word(place, kind):
-        return Sense.WORD
-    if is_determined or _is_applied(place, kind) or _is_measured(place, kind):
-        return Sense.LIKELY_WORD
-    if place.is_in_a_formula or _may_be_a_figure(place):
-        return Sense.LIKELY_PERSON if kind is Kind.GIVEN and not place.is_in_a_formula else Sense.LIKELY_WORD
-    if is_proper and place.before + place.after and not _is_among_its_kind(place):
-        is_used = place.opens_sentence or place.follows(_USES)
-        return Sense.LIKELY_WORD if is_used and not is_name_first else Sense.LIKELY_PERSON
-    is_company = is_name_first and place.follows(r"\b(?:with|than|as|like|off|was)") and place.stands_alone
-    return Sense.LIKELY_PERSON if kind is Kind.GIVEN or is_company else Sense.LIKELY_WORD
+def _is_a_date(place: Place) -> bool:
+    if folded(place.typed) not in CUES["months"]:
+        return False
+    if place.follows(_IN_A_MONTH) or place.precedes(r"\d{1,2}(?:st|nd|rd|th)\b|\d{4}\b|has \d+ days"):
+        return True
+    if place.precedes(rf"{_ACTS}|{_HAS_AS_PEOPLE_DO}"):
+        return False
+    has_day = place.follows(r"\d") or (place.precedes(r"\d") and place.follows(r"\b(?:on|from|to|by|is)|\A"))
+    return has_day or place.mentions("months")
+
+
+def _is_determined(place: Place, kind: Kind) -> bool:
+    """As in "the bill" and "3 miles", but not "which Max" or "I got 3 grace got 4"."""
+    if place.is_capitalised and not place.among_capitals:
+        return place.follows(_ARTICLE)
+    return place.follows(_DETERMINER) or (place.follows(r"\d") and not place.precedes(any_of("doings")))
+
+
+def _is_surely_someone(place: Place, kind: Kind) -> bool:
+    """Even among maths."""
+    if kind is Kind.NUMERAL and not place.is_capitalised:
+        return False
+    if place.follows(r"\bme (?:and|n|&)") or (place.follows(_GREETED) and place.stands_alone):
+        return True
+    if kind in _WORDS_FIRST and not (place.is_capitalised or place.opens_sentence):
+        return False
+    if (place.follows(_ADDRESSED) and place.stands_alone) or (place.is_owner and kind is not Kind.NUMERAL):
+        return True
+    if place.is_capitalised and place.follows(r"\bthis is") and place.precedes(r"from\b"):
+        return True
+    pair_acts = any_of("pair_doings")
+    if place.precedes(rf"and \w+ {pair_acts}") or (place.follows(r"\band") and place.precedes(pair_acts)):
+        return kind not in _WORDS_FIRST or place.is_capitalised
+    if kind not in _WORDS_FIRST and place.follows(r"\A(?:is|was)") and place.precedes(r"right\b|wrong\b"):
+        return True
+    has = place.is_subject_of(_HAS_AS_PEOPLE_DO) and not _is_described(place)
+    return has or place.is_subject_of(rf"{_ACTS}|{_IS_AS_PEOPLE_ARE}")
+
+
+def _helps_a_verb(place: Place) -> bool:
+    """As in "it will", "will it" and "the tank will fill"."""
+    if place.is_proper:
+        return place.precedes(any_of("subjects")) and place.follows(r",|\b(?:so|but|and|miss|sir)")
+    if place.follows(rf"{any_of('subjects')}|\b(?:how|why|when|where|who|that|this|there)"):
+        return not place.is_subject_of(_FINITE)
+    if place.follows(r"\b(?:with|from|to|for|by|than|at|about|does|did)") and not place.precedes(r"be\b"):
+        return False
+    if place.precedes(rf"{_OBJECT}|{_ARGUMENT}|(?:\w+ )?be\b|(?:do|not|have|need|\w+ing)\b"):
+        return True
+    has_subject = place.follows(r"[\w)%°]") and not place.follows(_NO_SUBJECT)
+    has_verb = not (place.stands_alone or place.is_subject_of(rf"{_FINITE}|\w+[^s]s\b"))
+    return has_verb and (has_subject or place.precedes(r"[^.!]*\?"))
+
+
+def _is_plainly_the_word(place: Place, kind: Kind) -> bool:
+    if place.is_proper:
+        # "It takes Min 4 hours" is about someone.
+        is_amount = place.precedes(r"(?:[\d./]+|an?) (?!degrees|is\b|and\b)[a-z]{2}")
+        return place.follows(r"\d") or (kind is Kind.PLAIN and _is_applied(place) and not is_amount)
+    if _is_described(place) or place.precedes(r"-?(?:schemes?|up)\b"):
+        return True
+    is_a_unit = place.follows(r"\b(?:in|into|of|write|put|use)")
+    if kind is not Kind.GIVEN and (is_a_unit or _is_applied(place) or _is_measured(place)):
+        return True
+    is_verb = place.follows(rf"{any_of('subjects')}|\b(?:please|pls|dont|didnt|will|just)")
+    may_be_verb = place.opens_sentence or place.follows(r"\b(?:to|and|then|not)|,")
+    acts_on = place.precedes(rf"{_OBJECT}|{_ARGUMENT}|(?:thats|its|down|off|out|on|so|points?|by)\b")
+    return is_verb or (may_be_verb and acts_on)
+
+
+def _may_be_maths(place: Place, kind: Kind) -> bool:
+    """Then it stays, since a changed question gets a wrong answer."""
+    if place.is_in_a_formula or not (place.before + place.after or kind is Kind.GIVEN):
+        return True
+    if kind is Kind.MODAL:
+        return False
+    if kind is Kind.GIVEN:
+        return not place.is_proper and place.precedes(r"[(\d]|of\b|(?:is|was) \d")
+    if _is_among_its_kind(place) or _is_measured(place) or place.follows(_DETERMINER):
+        return True
+    if place.is_proper:
+        return kind in _WORDS_FIRST and (place.follows(_USES) or _is_applied(place))
+    if kind in _WORDS_FIRST or (kind is Kind.THING and not place.is_capitalised):
+        return True
+    is_company = place.follows(r"\b(?:with|than|as|like|off|from)") and place.stands_alone
+    return place.is_near_maths and not (is_company or (place.is_capitalised and not place.among_capitals))
 
 
 def _is_among_its_kind(place: Place) -> bool:
@@ -245,65 +289,11 @@ def _is_described(place: Place) -> bool:
     return not place.is_capitalised and place.follows(_DESCRIBED)
 
 
-def _is_surely_someone(place: Place, kind: Kind, is_name_first: bool) -> bool:
-    if kind is Kind.NUMERAL and not place.is_capitalised:
-        return False
-    if place.follows(_WITH_ME) or (place.follows(_GREETED) and place.stands_alone):
-        return True
-    if (is_name_first or place.is_capitalised) and place.follows(_ASKED_ABOUT):
-        is_judged = place.precedes(
-            rf"(?:right|wrong|correct|allowed|have|get|come|join|help|know|{any_of('states')})\b"
-        )
-        if is_judged and (is_name_first or not place.precedes("have|get|right|wrong|correct")):
-            return True
-    if place.is_capitalised and place.follows(r"\bthis is") and place.precedes(r"from\b"):
-        return True
-    if is_name_first and place.follows(rf"{_SELF}|{_ADDRESSED}") and place.stands_alone:
-        return True
-    if not (is_name_first or place.is_capitalised or place.opens_sentence):
-        return False
-    if kind is not Kind.NUMERAL and place.is_owner:
-        return True
-    if place.precedes(rf"and \w+ {_PAIR_ACTS}") or (place.follows(r"\band") and place.precedes(_PAIR_ACTS)):
-        return is_name_first or place.is_capitalised
-    has = place.is_subject_of(_HAS_AS_PEOPLE_DO) and not _is_described(place)
-    return has or place.is_subject_of(rf"{_ACTS}|{_IS_AS_PEOPLE_ARE}")
+def _is_applied(place: Place) -> bool:
+    """As in "tan 30" and "max of"."""
+    return place.precedes(rf"of\b|{_ARGUMENT}")
 
 
-def _is_applied(place: Place, kind: Kind) -> bool:
-    """As in "tan 30" and "max of", but not "I gave Max 5 sweets"."""
-    may_be_given_to = kind is not Kind.PLAIN and place.is_capitalised and not place.opens_sentence
-    is_function = kind in (Kind.PLAIN, Kind.EITHER, Kind.SHORT) and not may_be_given_to
-    return is_function and place.precedes(rf"of\b|{_ARGUMENT}")
-
-
-def _is_measured(place: Place, kind: Kind) -> bool:
+def _is_measured(place: Place) -> bool:
     """As in "max height" and "ray AB"."""
-    return kind is not Kind.GIVEN and (place.names_points or place.precedes(any_of("measures")))
-
-
-def _is_surely_the_word(place: Place, kind: Kind) -> bool:
-    if place.is_capitalised and not place.opens_sentence:
-        # "It takes Min 4 hours" is about someone.
-        return _is_applied(place, kind) and not place.precedes(
-            r"(?:[\d./]+|an?) (?!degrees|is\b|and\b)[a-z]{2}"
-        )
-    if _is_described(place) or _is_applied(place, kind) or _is_measured(place, kind):
-        return True
-    if place.follows(r"\b(?:in|into|of)") and kind is not Kind.GIVEN:
-        return True
-    is_verb = place.follows(rf"{any_of('subjects')}|\b(?:please|pls|dont|didnt|not|will|just)")
-    may_be_verb = place.opens_sentence or place.follows(r"\b(?:to|and|then)|,")
-    acts_on = place.precedes(rf"{_OBJECT}|(?:scheme|schemes|up|down|off|out|on|so|point|points|by)\b")
-    return is_verb or (may_be_verb and acts_on) or place.precedes(r"-?(?:scheme|up)\b")
-
-
-def _is_a_date(place: Place) -> bool:
-    if folded(place.typed) not in CUES["months"]:
-        return False
-    if place.follows(_IN_A_MONTH) or place.precedes(r"\d{1,2}(?:st|nd|rd|th)\b|\d{4}\b|has \d+ days"):
-        return True
-    if place.precedes(rf"{_ACTS}|{_HAS_AS_PEOPLE_DO}"):
-        return False
-    has_day = place.follows(r"\d") or (place.precedes(r"\d") and place.follows(r"\b(?:on|from|to|by|is)|\A"))
-    return has_day or place.mentions("months")
+    return place.names_points or place.precedes(any_of("measures"))

@@ -3,6 +3,7 @@
 import tomllib
 import unicodedata
 from enum import StrEnum
+from functools import cache
 from importlib.resources import files
 
 
@@ -15,6 +16,7 @@ class Kind(StrEnum):
     MODAL = "modal"
     GIVEN = "given"
     EITHER = "either"
+    THING = "thing"
     PLAIN = "plain"
     NUMERAL = "numeral"
 
@@ -29,6 +31,7 @@ def kind_of(word: str) -> Kind:
     return _KINDS.get(word, Kind.SHORT if len(word) <= 2 and word.isascii() else Kind.NAME)
 
 
+@cache
 def any_of(*cues: str) -> str:
     """A pattern for one whole word from these lists."""
     return rf"\b(?:{'|'.join(sorted(word for cue in cues for word in CUES[cue]))})\b"

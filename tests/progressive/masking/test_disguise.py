@@ -27,19 +27,30 @@ HANDLES = {
     "Rose Young": "rose",
     "Mrs Ada Bell": "admin",
     "Tom Reed": "tom",
+    "Ruby Chance": "rchance",
+    "Rod Cherry": "rcherry",
+    "June Rain": "jrain",
+    "Dot Lane": "dlane",
+    "Pat Cash": "pcash",
     "Zoë Khan": "zoe.khan",
     "Maya Okafor": "x",
     "王小明": "7",
 }
 CLASS = Roster(Person(name, tuple(handles.split())) for name, handles in HANDLES.items())
 LINES = (Path(__file__).parents[2] / "cases" / "masking.txt").read_text(encoding="utf-8").splitlines()
+UNTOLD = pytest.mark.xfail(strict=True, reason="The words around it do not tell the name from the word.")
+CASES = [
+    pytest.param(line.removeprefix("!"), marks=[UNTOLD] if line.startswith("!") else [])
+    for line in LINES
+    if line and not line.startswith("#")
+]
 
 
 def sent(text, roster=CLASS, beside=""):
     return Disguise(roster, [text], beside).hide(text)
 
 
-@pytest.mark.parametrize("message", [line for line in LINES if line and not line.startswith("#")])
+@pytest.mark.parametrize("message", CASES)
 def test_people_and_phone_numbers_go_while_words_and_maths_stay(message):
     pieces = re.split("[«»]", message)
     kept = "(.+?)".join(map(re.escape, pieces[::2]))
@@ -90,9 +101,13 @@ def test_reply_gets_the_real_names_back():
     assert disguise.restore("Add Robin's to Morgan's. 问Casey吧") == "Add Maya's to Tom's. 问王小明吧"
 
 
-@pytest.mark.xfail(strict=True, reason="A name that is also a word is not known with an s on its end.")
-def test_name_that_is_a_word_goes_without_its_apostrophe():
-    assert "max" not in sent("mine is different to maxs")
+def test_doubtful_name_stays_only_where_the_question_is_about_that_word():
+    assert sent("why miles") == "why robin"
+    assert sent("why miles", beside="A car goes 60 miles.") == "why miles"
+    question = "How many will be left? [1 mark]"
+    assert (
+        sent("will went home and mark fell over", beside=question) == "robin went home and morgan fell over"
+    )
 
 
 def test_whole_class_has_a_stand_in_each():
