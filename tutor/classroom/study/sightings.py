@@ -48,6 +48,8 @@ def _shown_about(work: Work, own: QuerySet[Work]) -> Iterator[tuple[str, tuple[s
     comma, since = work.item.question.notebook.decimal_comma, work.item.assignment.created
     gist = Gist.of(text_of(work), decimal_comma=comma)
     elsewhere = own.exclude(pk=work.pk)
+    for other in _reworded(elsewhere.filter(steps_opened__gt=0), gist, comma):
+        yield _opened_results(worked_of(other), other.steps_opened), (text_of(other),)
     chats = Message.objects.filter(work__in=elsewhere, created__gte=since, status=Message.Status.SHOWN)
     for chat, asked, reply in chats.values_list("work", "text", "reply"):
         if any(part.pk == chat for part in parts) or Gist.of(asked, decimal_comma=comma).copies(gist):
@@ -55,6 +57,13 @@ def _shown_about(work: Work, own: QuerySet[Work]) -> Iterator[tuple[str, tuple[s
     for question in OwnQuestion.objects.filter(student=work.student_id, created__gte=since).defer("state"):
         if (answered := question.shown) and Gist.of(question.text, decimal_comma=comma).touches(gist):
             yield as_text(answered), (question.text,)
+
+
+def _reworded(works: QuerySet[Work], gist: Gist, decimal_comma: bool) -> QuerySet[Work]:
+    """Those that ask it with the same numbers in other words, or with "[3 marks]" added."""
+    texts = works.values_list("pk", "variant__text", "item__question__text")
+    gists = ((pk, Gist.of(own or text, decimal_comma=decimal_comma)) for pk, own, text in texts)
+    return works.filter(pk__in=[pk for pk, other in gists if other.copies(gist) or gist.copies(other)])
 
 
 def _other_parts(work: Work, own: QuerySet[Work]) -> list[Work]:

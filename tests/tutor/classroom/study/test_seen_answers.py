@@ -163,3 +163,13 @@ def test_step_of_a_later_part_counts_once_it_shows_this_parts_answer(lesson, not
         maya.press(f"steps/{number}")
     maya.open(first).answer("10063")
     assert (maya.work.solved, maya.work.after_solution) == (True, has_seen)
+
+
+@pytest.mark.parametrize("text", [f"{CRATES} [3 marks]", CRATES.replace("A farm", "Mrs Lee")])
+def test_answer_seen_in_a_reworded_copy_counts(lesson, item, maya, text):
+    lesson.assignment = lesson.classroom.assignments.create(title="Revision", opens="at_once")
+    maya.open(lesson.set(Draft(text, KEY), PROGRAM))
+    while KEY not in maya.page:
+        maya.press(f"steps/{maya.work.steps_opened + 1}")
+    maya.open(item).answer(KEY)
+    assert maya.work.after_solution
