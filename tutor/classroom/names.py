@@ -7,10 +7,9 @@ from collections.abc import Iterable
 from itertools import permutations
 
 from tutor.accounts.models import User
+from tutor.accounts.usernames import PLAIN_LETTERS
 
 _MOST_WORDS = 5
-# Letters whose stroke or join is no accent to Unicode.
-_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 
 
 def tidy(name: str) -> str:
@@ -18,28 +17,44 @@ def tidy(name: str) -> str:
 
 
 def folded(name: str) -> str:
-    letters = unicodedata.normalize("NFKD", name.casefold().replace("’", "'"))
+    letters = unicodedata.normalize("NFKD", name.casefold().replace("’", "'").translate(PLAIN_LETTERS))
     return "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
 
 
 def comparable(name: str) -> str:
-    """The same for “Zoë Khan”, “zoe khan” and “KHAN, Zoë”."""
-    return " ".join(sorted(folded(name).replace(",", " ").split()))
+    """The same for “Zoë O'Neil”, “zoe oneil”, “Zoe-O’Neil” and “O'NEIL, Zoë”."""
+    return " ".join(sorted(re.sub("[,.-]", " ", folded(name).replace("'", "")).split()))
 
 
 def are_alike(first: str, second: str) -> bool:
-    """Whether one could pass for the other: “Ana Silva”, “SILVA, Ána”, “AnaSilva” and “Ana-Silva 2”."""
-    numbers = [re.findall(r"\d+", folded(name)) for name in (first, second)]
-    if all(numbers) and numbers[0] != numbers[1]:
-        return False  # A class may go by “Pupil 1” and “Pupil 2”.
+    """Whether they are one name: “Ana Silva”, “SILVA, Ána”, “AnaSilva” and “Ana-Silva 2”."""
+    if _are_numbered_apart(first, second):
+        return False
     ours, theirs = _words(first), _words(second)
     if not (ours and theirs) or sorted("".join(ours)) != sorted("".join(theirs)):
         return comparable(first) == comparable(second)
     return sorted(ours) == sorted(theirs) or not _run_together(ours).isdisjoint(_run_together(theirs))
 
 
+def could_pass_for(first: str, second: str) -> bool:
+    """Also where one has more of the name than the other: “Ana”, “Ana S” and “Ana Maria Silva”."""
+    if are_alike(first, second):
+        return True
+    ours, theirs = Counter(_words(first)), Counter(_words(second))
+    if not ours & theirs or _are_numbered_apart(first, second):
+        return False
+    fewer, more = sorted((ours - theirs, theirs - ours), key=Counter.total)
+    return all(any(word == other[0] or other == word[0] for other in more) for word in fewer)
+
+
+def _are_numbered_apart(first: str, second: str) -> bool:
+    """A class may go by “Pupil 1” and “Pupil 2”."""
+    numbers = [re.findall(r"\d+", folded(name)) for name in (first, second)]
+    return all(numbers) and numbers[0] != numbers[1]
+
+
 def _words(name: str) -> list[str]:
-    letters = folded(name).translate(_PLAIN)
+    letters = folded(name).replace("'", "")
     return "".join(each if unicodedata.category(each)[0] in "LM" else " " for each in letters).split()
 
 

@@ -204,3 +204,26 @@ def test_account_made_only_to_ask_goes_when_it_is_turned_away(client, classroom,
     client.post(f"/join-requests/{classroom.join_requests.get().pk}/turn-away/")
     assert User.objects.get(is_student=True) == ana
     assert second.get("/study/").url.startswith("/sign-in/")
+
+
+@pytest.mark.parametrize(
+    ("name", "waits"),
+    [
+        *((name, True) for name in ("Ana", "ana s", "A. Silva", "Ana M Silva", "Ana Silva Jr")),
+        *((name, False) for name in ("Ana Costa", "Ana C", "Bea Silva", "Anabel", "A S")),
+    ],
+)
+def test_more_or_less_of_a_students_name_waits_too(client, classroom, ana, name, waits):
+    join(classroom, name, namesake="on")
+    assert (classroom.join_requests.count(), classroom.memberships.count()) == ((1, 1) if waits else (0, 2))
+    assert ("Ana Silva (ana.silva)" in client.get(f"/classes/{classroom.pk}/waiting/").text) == waits
+
+
+def test_part_of_a_name_with_the_same_password_does_not_sign_in_as_that_student(classroom):
+    join(classroom, "Sam Brown")
+    join(classroom, "Sam", namesake="on")
+    assert classroom.join_requests.get().student.name == "Sam"
+
+
+def test_username_keeps_letters_that_have_a_stroke(classroom):
+    assert enrol(classroom, "Søren Łaska").username == "soren.laska"

@@ -159,3 +159,23 @@ def test_slips_of_namesakes_say_which_is_whose(client, upload, classroom):
         strict=True,
     ):
         assert (mark in slip, f"Username {username} " in slip) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "listed"), [("Mary Ann ONeil", "Mary-Ann O’Neil"), ("Soren Laska", "Søren Łaska")]
+)
+def test_id_reaches_a_student_who_typed_their_name_more_plainly(upload, classroom, typed, listed):
+    student = enrol(classroom, typed)
+    assert upload(f"Name,ID\n{listed},12") == ["gets_id"]
+    assert list(classroom.memberships.values_list("student", "school_id")) == [(student.pk, "12")]
+
+
+def test_preview_says_how_to_correct_an_id_without_making_a_second_account(client, upload, classroom):
+    upload("Name,ID\nCy Doe,51")
+    file = SimpleUploadedFile("a.csv", b"Name,ID\nCy Doe,15")
+    assert (
+        "cy.doe has this name and the ID 51"
+        in client.post(f"/classes/{classroom.pk}/roster/", {"file": file}).text
+    )
+    upload("Name,ID,Username\nCy Doe,15,cy.doe")
+    assert classroom.memberships.get().school_id == "15"

@@ -60,7 +60,7 @@ class NewStudentForm(NameForm):
         widget=forms.TextInput({"autofocus": True, "autocomplete": "name"}),
     )
     namesake = forms.BooleanField(
-        label=_("I am a different person with the same name"),
+        label=_("I am a different person with a name like theirs"),
         help_text=_("Your teacher will have to let you in."),
         required=False,
     )
@@ -88,7 +88,7 @@ class NewStudentForm(NameForm):
     def clean_namesake(self) -> bool:
         if not self.cleaned_data["namesake"]:
             raise forms.ValidationError(
-                _("This name is already in the class. If that is you, sign in instead. If not, tick the box.")
+                _("The class has a name like this. If that is you, sign in instead. If not, tick the box.")
             )
         return True
 

@@ -76,6 +76,8 @@ def match(classroom: Classroom, entries: Sequence[Entry]) -> list[Match]:
                 )
         else:
             note = _doubt(counts[name] > 1, elsewhere.get(name), holders.get(entry.school_id))
+            if not note and (unlisted := [place for place in free.get(name, []) if place.school_id]):
+                note = _other_id(unlisted[0])
             matches[index] = Match(entry, Outcome.NEW, note=note)
     return [matches[index] for index in range(len(entries))]
 
@@ -132,6 +134,13 @@ def _whose_id(usernames: list[str]) -> str:
     return _(
         "Several students have this name, so the ID is not saved. Say whose in a Username column: %s."
     ) % ", ".join(usernames)
+
+
+def _other_id(place: Membership) -> str:
+    return _(
+        "%(username)s has this name and the ID %(id)s. To correct that ID, give the username in a Username "
+        "column."
+    ) % {"username": place.student.username, "id": place.school_id}
 
 
 def _doubt(listed_twice: bool, elsewhere: Membership | None, holder_of_id: User | None) -> str:

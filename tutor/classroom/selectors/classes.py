@@ -69,7 +69,8 @@ def with_password(students: list[User], password: str) -> User | None:
 
 
 def has_student_called(classroom: Classroom, name: str) -> bool:
-    return any(names.are_alike(known, name) for known in _known_to(classroom).values_list("name", flat=True))
+    known = _known_to(classroom).values_list("name", flat=True)
+    return any(names.could_pass_for(each, name) for each in known)
 
 
 def _known_to(classroom: Classroom) -> QuerySet[User]:
@@ -86,6 +87,6 @@ def waiting_to_join(classroom: Classroom) -> list[tuple[JoinRequest, list[Member
     """Each with the places of their namesakes."""
     places = classroom.memberships.select_related("student")
     return [
-        (request, [place for place in places if names.are_alike(place.student.name, request.student.name)])
+        (request, [each for each in places if names.could_pass_for(each.student.name, request.student.name)])
         for request in classroom.join_requests.select_related("student")
     ]
