@@ -14,7 +14,7 @@ from progressive.program.syntax import FUNCTIONS, numeral_of, text_of, walk
 _NUMERAL = re.compile(r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)?")
 _LONGEST_NUMERAL = 400
 # A name can raise a doubt, but never settles one.
-_NAMES_A_CHECK = re.compile(r"check|verif|valid|confirm|sanity|proof|^test", re.IGNORECASE)
+_NAMES_A_CHECK = re.compile(r"check|verif|valid|confirm|sanity|proof|^test|^ok$", re.IGNORECASE)
 _NAMES_A_RESULT = re.compile(r"result|solution|ans|\w*answer", re.IGNORECASE)
 
 Ran = tuple[PlannedStep, Value | None]
@@ -45,6 +45,13 @@ def doubt_about(answer: Value, source: Mapping[str, Any], ran: Sequence[Ran], ro
     if not ran or not _is_same(ran[-1][1], answer):
         return ""
     last = ran[-1][0]
+    if (
+        not last.name
+        and named
+        and _is_same(named[-1][1], answer)
+        and _NAMES_A_CHECK.search(named[-1][0].name)
+    ):
+        last = named[-1][0]
     # What is printed was singled out, unless it only tests the working.
     is_test = not last.name and (source["kind"] == "expression" or _is_verdict(answer))
     if not last.owner and (is_test or _NAMES_A_CHECK.search(last.name)):

@@ -4,7 +4,7 @@
 const DECORATION =
   /^[\s=*_#.-]*(?:(?:all |program |calculation )?(?:done|finished|completed?)[\s=*_#.!-]*)?$|^\D*(?::|\.\.\.|[=*-]{3})\s*$/i;
 const CHECK = /^\W*(?:check|verif(?:y|ication))\s*(?::|\(.*\):)/i;
-const CALLED_THE_ANSWER = /^\W*(?:the )?(?:final )?answer\b/i;
+const CALLED_THE_ANSWER = /^\W*(?:the )?(?:final )?answer(?:\s*(?:[:=]|$)| is\b)/i;
 
 function holdsResult([first, ...rest]) {
   if (typeof first !== "string") return true;

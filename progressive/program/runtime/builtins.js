@@ -35,9 +35,16 @@ function watchStringMethods() {
   );
 }
 
+/** JavaScript would stop at the comma of "1,250". */
+function textToParse(x) {
+  const text = String(x).trim();
+  if (/^[+-]?\d{1,3},\d{3}(?!\d)/.test(text)) refuse(`Take the commas out of "${text}" before parsing it.`);
+  return text;
+}
+
 function exactParseFloat(x) {
   if (isNumber(x)) return x;
-  const text = String(x).trim();
+  const text = textToParse(x);
   const match = NUMERAL.exec(text);
   return match
     ? readNumeral(match)
@@ -50,7 +57,7 @@ function exactParseInt(x, radix, list) {
   // `texts.map(parseInt)` also passes each position, and the list.
   radix = Array.isArray(list) ? 0 : toInt32(toNumber(radix ?? 0)) | 0;
   if (x instanceof Real && (radix === 0 || radix === 10)) return truncated(x);
-  const text = String(x).trim();
+  const text = textToParse(x);
   noteDissection(text);
   const double = Number.parseInt(text, radix);
   if (double !== double) return unreadable(text);
@@ -90,6 +97,11 @@ function installNumbers() {
     NaN,
   });
   define(Number.prototype, { constructor: exactNumber });
+  wrap(Number.prototype, ["toFixed", "toPrecision"], (method) =>
+    function (digits) {
+      return notedAsRounded(method.call(this, digits));
+    },
+  );
   Object.setPrototypeOf(Real.prototype, Number.prototype);
   define(Real.prototype, realMethods);
   for (const kind of [Real, Ratio, Surd]) delete kind.prototype.constructor;

@@ -131,10 +131,20 @@ function textOf(x) {
   return minusSign(x) + numeral;
 }
 
+// The latest decimals that toFixed and toPrecision have written.
+const roundedTexts = new Set();
+const MOST_ROUNDED_TEXTS = 1000;
+
+function notedAsRounded(text) {
+  if (roundedTexts.size === MOST_ROUNDED_TEXTS) roundedTexts.clear();
+  if (/\./.test(text)) roundedTexts.add(text);
+  return text;
+}
+
 /** Rounding an exact number as asked is exact; rounding an approximation is not. */
 function roundedText(x, numeral) {
   if (x.rough) remember(numeral, roughCopy(numeral));
-  return minusSign(x) + numeral;
+  return notedAsRounded(minusSign(x) + numeral);
 }
 
 function digitCount(argument, least, method) {

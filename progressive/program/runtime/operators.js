@@ -97,8 +97,10 @@ function addSlowly(a, b) {
   if (expressions.size > 0 && [a, b].every((x) => isNumber(x) || expressions.has(x))) {
     refuse("+ joins algebra as text. To add, write simplify(`(${a}) + (${b})`).");
   }
+  if ([a, b].every((x) => isNumber(x) || roundedTexts.has(x)))
+    refuse("toFixed gives text, which + joins. To add, round with round(x, places).");
   const text = `${a}${b}`;
-  return watchesSplices && text.length <= LONGEST_MATHS ? spliced(marked(a) + marked(b)) : text;
+  return watchesSplices && text.length <= LONGEST_MATHS ? joinedText(a, b) : text;
 }
 
 function order(a, b) {

@@ -76,8 +76,8 @@ const isTraced = (owner) => owner === 0 || trace.calls[owner] === 1;
 const hooks = Object.assign(operators, {
   constants: [],
   truth: testedSolutions,
-  piece: marked,
-  template: spliced,
+  piece: templatePiece,
+  template: filledTemplate,
   step(id, owner, value) {
     if (isTraced(owner)) trace.steps.push({ id, value: snapshot(value), algebra: algebraWorking });
     return value;

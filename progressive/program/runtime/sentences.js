@@ -11,7 +11,10 @@ const WORKING = /^[-+*/^×÷!\d\s.,$£€()%]+=\s*(?=[^=]*$)/;
 const AMOUNT =
   /^(-?)[$£€¥]?(-?\d[\d,.]*?(?:e[+-]?\d+)?)(?:%|°|\s+[A-Za-zÀ-ÖØ-ɏ][A-Za-zÀ-ÖØ-ɏ\s/²³°'-]*)?[.!]?$/;
 const CHANGES_THE_AMOUNT =
-  /\b(?:hundred|thousand|[mb]illion|trillion|dozen|half|pi|[ap]m|squared|cubed|not|than|least|most)\b|π/i;
+  /\b(?:hundred|thousand|[mb]illion|trillion|dozen|half|pi|[ap]m|squared|cubed|not|than|least|most)\b|π|\d\s+(?:[xyzik]|halves|thirds?|quarters?|(?:fif|six|seven|eigh|nin|ten|twelf|hundred|thousand)ths?)(?![\w/])/i;
+// What stands right before a number and makes it another, as in "x > 42" and "minus 3".
+const QUALIFIER =
+  /(?:\b(?:minus|negative|under|over|above|below|up to|root of|one (?:to|in))|(?<![-=>])[<>!]=|(?<![-=>])[<>]|[-−≤≥≠±√∛^/])\s*[$£€¥]?\s*$/i;
 // The words that can join several numbers into one result, as in "2 hours 30 minutes" and "w = 2 or w = 3".
 const JOINING_WORDS =
   /(?<![A-Za-z])(?:and|or|out of|by|to|in|remainder|[ap]m|sqrt|pi|sin|cos|tan|ln|log|[A-Za-z]|[ckm][gml]|ft|feet|oz|(?:year|month|week|day|hour|hr|min(?:ute)?|sec(?:ond)?|foot|inche?|pound|lb|ounce|dollar|cent)s?)(?![A-Za-z])|\w+\s*[:=](?=\s*\S*\d)/gi;
@@ -80,7 +83,7 @@ function resultInText(text, wasPrinted) {
   // In "97 is prime" the number is what is spoken of.
   if (count > 1 || /\d is\b/.test(rest)) return exactlyWritten(rest);
   const opening = /^(?:[A-Za-zÀ-ÖØ-ɏ'’]+\s+){2,}|^(?:approximately|about|exactly)\s+/.exec(rest)?.[0] ?? "";
-  if (CHANGES_THE_AMOUNT.test(opening)) return rest;
+  if (CHANGES_THE_AMOUNT.test(opening) || QUALIFIER.test(opening)) return rest;
   const isAmount = rest !== text || opening || wasPrinted;
   const amount = isAmount ? amountIn(quietly(() => rest.slice(opening.length))) : null;
   return numberIn(rest) ?? amount ?? exactlyWritten(rest);
@@ -102,7 +105,7 @@ function resultInPrint(values) {
   const first = values.findIndex((x) => !isText(x));
   const label = values.slice(0, Math.max(first, 0)).join(" ");
   const listed = values.slice(first).filter((x) => !(isText(x) && /^\s*(?:and|or|,)\s*$/.test(x)));
-  if (first >= 0 && !/\d|-[$£€¥]?\s*$/.test(label) && !CHANGES_THE_AMOUNT.test(label)) {
+  if (first >= 0 && !/\d/.test(label) && !QUALIFIER.test(label) && !CHANGES_THE_AMOUNT.test(label)) {
     if (listed.length === 1) return listed[0];
     if (listed.every(isNumber)) return listed;
   }

@@ -60,6 +60,37 @@ function spliced(twin) {
   return text;
 }
 
+/** Text such as "x + 1" has no brackets of its own, so an operator beside it would take only one term. */
+function noteLooseSum(text, before, after) {
+  const left = /[-*/^]\s*$/.exec(before)?.[0] ?? "";
+  const right = /^\s*[*/^²³]/.exec(after)?.[0] ?? "";
+  if (!(left || right) || expressions.has(text) || !/^-?[\w(][^=<>]*[\w)]$/.test(text)) return;
+  let outside = text;
+  while (/\([^()]*\)/.test(outside)) outside = /\([^()]*\)/g[Symbol.replace](outside, "a");
+  if (/\w\s*[-+]\s*\w/.test(outside)) misleading.add(left + withBrackets(text) + right);
+}
+
+/** `a + b`. A left side that was itself put together may still be growing, as in `"x + " + a + "*y"`. */
+function joinedText(a, b) {
+  if (typeof a === "string" && typeof b === "string") {
+    if (!twins.has(a)) noteLooseSum(a, "", b);
+    noteLooseSum(b, a, "");
+  }
+  return spliced(marked(a) + marked(b));
+}
+
+const templatePiece = (x) => (typeof x === "string" ? `\ue002${marked(x)}\ue003` : marked(x));
+
+function filledTemplate(twin) {
+  return spliced(
+    /\ue002([^]*?)\ue003/g[Symbol.replace](twin, (whole, piece, at) => {
+      if (twin.length <= LONGEST_MATHS)
+        quietly(() => noteLooseSum(unmarked(piece), twin.slice(0, at), twin.slice(at + whole.length)));
+      return piece;
+    }),
+  );
+}
+
 function withBrackets(text) {
   if (!twins.has(text)) return text;
   return eachValue(twins.get(text), (value, ...around) =>
