@@ -103,7 +103,7 @@ def edit_question(
     if reworded:
         add_version(current, draft)
         _share_stem(current, draft.stem)
-        if old_keys.asks_otherwise(current, replace(draft, stem=current.stem, figures=current.shown_figures)):
+        if old_keys.asks_otherwise(current, replace(draft, stem=current.stem)):
             _outdate_later_parts(current)
 
 

@@ -10,10 +10,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from notebooks_app.actions.questions import keep_old_key
-from notebooks_app.models import Notebook, Question, SolutionVersion, WorkedSolution
+from notebooks_app.models import Question, SolutionVersion, WorkedSolution
 from notebooks_app.refusal import Refusal
 from notebooks_app.solutions.merging import merge_scripts
-from notebooks_app.solutions.selectors import unpublished
 from notebooks_app.solutions.signals import publication_changed, solution_changed
 from progressive.limits import SOLUTION_HINTS, SOLUTION_STEPS, SOLUTION_TEXT_CHARS
 from progressive.program.execution import Execution, Value
@@ -113,12 +112,12 @@ def save_wording(question: Question, *, footing: str, base: Script, script: Scri
 
 @transaction.atomic
 def restore(user: Signer, question: Question, version: SolutionVersion) -> WorkedSolution:
-    """Make an earlier version the draft. Under the same program, the present approval stands."""
+    """Make an earlier version the draft. Under the same program, the present approval or hold stands."""
     solution = _existing(question)
     same_footing = version.footing == solution.footing
     _set_aside(user, solution, with_approval=not same_footing)
-    contents = {"wording": version.wording} if same_footing else version.contents
-    return _store(question, solution, {**contents, "edited": False, "held": False})
+    contents = {"wording": version.wording} if same_footing else {**version.contents, "held": False}
+    return _store(question, solution, {**contents, "edited": False})
 
 
 def publish(user: Signer, question: Question, *, seen_revision: int | None = None) -> SolutionVersion:
@@ -168,11 +167,6 @@ def publish_each(user: Signer, questions: Iterable[Question]) -> Publication:
         except Refusal as refusal:
             outcome.refused.append((question, str(refusal)))
     return outcome
-
-
-def publish_all(user: Signer, notebook: Notebook) -> Publication:
-    """Publish the draft of each question in the notebook whose approval students do not yet get."""
-    return publish_each(user, unpublished(notebook.questions.filter(deleted=None)))
 
 
 @transaction.atomic

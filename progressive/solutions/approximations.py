@@ -12,6 +12,8 @@ from progressive.program.execution import Value
 ANY_ROUNDING = "3 s.f."
 _DECIMAL = re.compile(r"\d+\.\d+")
 _CLOSED_FORM = re.compile(r"sqrt|(?<![a-z])(?:pi|ln|log|exp|e|a?(?:sin|cos|tan))\b|[π√]|\^\(-?\d+/\d+\)")
+_MONEY = re.compile(r"[£€₹]|\$\d[\d,.]*(?=\s|$)(?![^$]*\S\$)|\b(?:dollars|euros|rupees|interest)\b")
+_MOST_PLACES = 8
 _NAME = re.compile(r"\w+ (?:=|[<>]=?) |(?<=[<=] )\w+(?= <)|\b(?:or|and)\b")
 
 
@@ -24,7 +26,8 @@ def marking_for(answer: Value | None, question: str, key: str, marking: MarkingS
         return marking
     if marking.required_form not in {None, Form.STANDARD_FORM} or asks_for_exact_form(question):
         return marking
-    if answer.exact and not is_closed_form(answer.text):
+    runs_on = _runs_on(answer.text, question)
+    if answer.exact and not (runs_on or is_closed_form(answer.text)):
         return marking
     digits = _unrounded_numbers(f"{answer.text} {answer.decimal}")
     if key.strip():
@@ -32,7 +35,7 @@ def marking_for(answer: Value | None, question: str, key: str, marking: MarkingS
             digits & _unrounded_numbers(key.replace(",", ".") if marking.decimal_comma else key)
         )
     else:
-        is_unrounded = bool(digits) or _is_numeric_closed_form(answer.text)
+        is_unrounded = bool(digits) or runs_on or _is_numeric_closed_form(answer.text)
     return replace(marking, tolerance=ANY_ROUNDING) if is_unrounded else marking
 
 
@@ -43,6 +46,15 @@ def is_closed_form(text: str) -> bool:
 def as_key(answer: Value) -> str:
     """Its text, with no more of an approximation's digits than a calculator shows."""
     return answer.text if answer.exact else _DECIMAL.sub(lambda number: _shortened(number[0]), answer.text)
+
+
+def _runs_on(text: str, question: str) -> bool:
+    """Whether it is a decimal that ends, but that nobody would write out, as with compound interest."""
+    if not _DECIMAL.fullmatch(text.removeprefix("-")):
+        return False
+    places = len(text.partition(".")[2])
+    given = sum(map(len, re.findall(r"\d[.,](\d+)", question)))
+    return places > given and places > (2 if _MONEY.search(question) else _MOST_PLACES)
 
 
 def _is_numeric_closed_form(text: str) -> bool:

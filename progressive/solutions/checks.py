@@ -9,7 +9,8 @@ from progressive.calculations import false_calculations, states_answer
 from progressive.marking import Verdict, mark
 from progressive.program.execution import FindingKind
 from progressive.program.syntax import normalise, parse
-from progressive.sheet_questions import is_formula
+from progressive.running import run_program
+from progressive.sheet_questions import is_formula, problem_from
 from progressive.solutions.drafting.units import number_key
 from progressive.solutions.filling import as_written, fill, key_of, marking_of
 from progressive.solutions.numerals import Numeral, counts_in, decimal_text, number_of, numerals_in, values_in
@@ -84,6 +85,7 @@ def warnings_in(script: Script, basis: Basis) -> list[Problem]:
         if any(not reference["step"] for reference in REFERENCE.finditer(typed) if basis.answer)
         or _gives_away(hint, key, basis)
     ]
+    problems += _means_otherwise(basis)
     if basis.table is not None:
         return [*problems, *_findings(script, basis)]
     if basis.execution and not _wrong_conclusion(script, worked, basis):
@@ -96,6 +98,18 @@ def warnings_in(script: Script, basis: Basis) -> list[Problem]:
             if numeral.value not in known and number_of(basis.answer) is not None
         ]
     return [*problems, *_typed_into_steps(script, basis), *_findings(script, basis), *_refused_by_key(basis)]
+
+
+def _means_otherwise(basis: Basis) -> Iterator[Problem]:
+    """The numbers were stored when the program ran, and an earlier release may have read it otherwise."""
+    if basis.answer is None:
+        return
+    problem = problem_from(basis.question, "", basis.marking, basis.table)
+    now = run_program(basis.program, problem, recompute=False).answer
+    if now is None or now.text != basis.answer.text:
+        outcome = now.text if now else "an error"
+        message = f"Worked out again today, this gives {outcome}. Check it, or solve the question again."
+        yield Problem(Place("conclusion"), message, basis.answer.text, blocks=False)
 
 
 def _gives_away(hint: str, key: str, basis: Basis) -> bool:

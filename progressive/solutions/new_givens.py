@@ -22,6 +22,7 @@ from progressive.solutions.variants.givens import constants_for, typed_numbers
 
 # A program has these for reasons of its own: a square, a half, one more.
 _COMMON = {Fraction(0), Fraction(1), Fraction(2)}
+_NEGATIVE = re.compile(r"(?:^|[\s(=])[-−]\\?[$£€]?$")
 # They agree with a number, so they change with it: "an 8 cm rod", "1 pen is".
 _AGREEING = {"an": "a", "are": "is", "were": "was", "have": "has"}
 
@@ -36,7 +37,10 @@ class Edit:
 
     @property
     def changes_numbers(self) -> bool:
-        before, after = ([n.value for n in self._numbers(text)] for text in (self.old, self.new))
+        before, after = (
+            [(n.value, bool(_NEGATIVE.search(n.before))) for n in self._numbers(text)]
+            for text in (self.old, self.new)
+        )
         return before != after or values_in_words(self.old) != values_in_words(self.new)
 
     def carried(self, program: str) -> str | None:
@@ -76,7 +80,10 @@ class Edit:
         ]
         if len(dict(found)) < len(found) or any(literal.value in others for literal, _value in found):
             return {}
-        if len(found) > 1 and any(literal.value in known for literal, _value in found):
+        mentions = sum(n.value == old.value for n in numbers)
+        # In `(4 + 5 + 7 + 9) / 4`, the second 4 counts the others.
+        may_count = len(found) > mentions and old.value in range(len(numbers) + 1)
+        if len(found) > 1 and (may_count or any(literal.value in known for literal, _value in found)):
             # In `const width = 2; const answer = 2 * (length + width)`, only the first 2 is the question's.
             named = {literal: value for literal, value in found if literal.is_named}
             return named if len(named) == 1 else {}

@@ -5,13 +5,13 @@ from zipfile import ZipFile
 
 import pytest
 
-from notebooks_app.actions.solutions import publish_all
 from notebooks_app.solutions.selectors import verified_version
 from tests.released.files import ARCHIVE, holds
 from tests.school import browser_of
 from tests.study import words_of
 from tutor.exporting.archive import restore_archive, write_archive
 from tutor.workspace import review
+from tutor.workspace.actions.drafts import publish_all
 from tutor.workspace.actions.reviews import approve_round
 
 # What each program gave in the release, and gives today.

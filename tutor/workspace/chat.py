@@ -1,5 +1,6 @@
 """A question's chat as the page shows it: its runs and the user's explanations, oldest first."""
 
+import re
 from dataclasses import dataclass
 
 from notebooks_app.models import Question
@@ -10,6 +11,12 @@ from tutor.jobs.selectors import jobs_by_subject
 from tutor.workspace import selectors, topics
 from tutor.workspace.models import Explanation, Run
 
+_SETS_A_TASK = re.compile(
+    r"\W*(?:(?:now|please|next),? )?(?:(?:solve|simplify|expand|factori[sz]e|differentiate|integrate|evaluate"
+    r"|calculate|work out|find|convert)\b|what(?: is|'s) \W*\d)",
+    re.IGNORECASE,
+)
+_POINTS_BACK = re.compile(r"\b(?:it|this|that|step|here|another|mistake|error)\b", re.IGNORECASE)
 PAGE = 12
 
 
@@ -50,8 +57,10 @@ def chat(user: User, question: Question, size: int = PAGE) -> Chat:
     return Chat(entries, size, size + PAGE if len(newest) > size else None)
 
 
-def has_new_numbers(user: User, question: Question, message: str) -> bool:
-    """Then it may be a new question, which a run would work out exactly, where a reply in prose would not."""
+def may_be_new(user: User, question: Question, message: str) -> bool:
+    """Whether it sets a task or brings numbers. A run would work that out exactly, and prose would not."""
+    if _SETS_A_TASK.match(message) and not _POINTS_BACK.search(message):
+        return True
     comma, round = question.notebook.decimal_comma, selectors.best_answer(user, question)
     steps = round.record.execution.steps if round and round.record.execution else ()
     shown = [question.text, question.key, *(f"{s.working} {s.value.text if s.value else ''}" for s in steps)]

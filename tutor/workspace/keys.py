@@ -2,14 +2,16 @@
 
 import re
 
-from notebooks_app.models import Question, QuestionVersion
+from notebooks_app.models import Question, QuestionVersion, WorkedSolution
 from notebooks_app.solutions.selectors import solution_of
-from progressive.loop import Round
+from progressive.loop import Judge, Round
 from progressive.marking import MarkingSettings, Verdict, mark_result
 from progressive.program.execution import Value
 from progressive.sheet_questions import with_key
 from progressive.solutions.approximations import as_key, is_closed_form, marking_for
 from progressive.solver import Problem, mark_round
+from tutor.workspace.models import Run
+from tutor.workspace.staleness import approved_round
 
 _AMOUNT = re.compile(r"(?P<before>[$£€¥₹] ?|[a-z] ?= ?)?[-−]?\d[\d.,/ ]*?(?P<after> ?[^\d\s.,/][^\d]*[23]?)?")
 
@@ -48,6 +50,18 @@ def marking_with(answer: Value, question: Question) -> MarkingSettings:
     if question.is_spreadsheet or (answer.exact and is_closed_form(question.key)):
         return question.marking_in_force
     return marking_for(answer, question.text, "", question.marking_in_force)
+
+
+def wording_before_key(question: Question, program: str) -> QuestionVersion | None:
+    """If the key is there only as the answer of this approved program, the wording that had another."""
+    solution = WorkedSolution.objects.filter(question=question, program=program).first()
+    round = approved_round(solution) if solution and solution.is_approved_for(question) else None
+    if round is None or round.run.origin != Run.Origin.RECHECK or round.run.edited_from is None:
+        return None
+    # Of the runs on a question with a key, only the one that gave it that key is left to the teacher.
+    gave_key = question.key and round.run.state.rules.judge is Judge.TEACHER
+    before = round.run.edited_from.run.version
+    return before if gave_key and question.key != (before.key or before.old_key) else None
 
 
 def approved_key(question: Question, version: QuestionVersion) -> str:

@@ -94,6 +94,20 @@ def test_answer_that_ends_or_is_a_fraction_stays_exact(verified, program, right,
     assert accepted(verified("How many?", "", program), right, wrong) == [right]
 
 
+@pytest.mark.parametrize(
+    ("text", "value", "right", "wrong"),
+    [
+        ("Invest £1000 at 3.7% for 12 years. How much is there?", "1000 * 1.037 ** 12", "£1546.48", "1546.4"),
+        ("Invest $1000 at 5% for 3 years. How much is there?", "1000 * 1.05 ** 3", "1157.63", "1157.62"),
+        ("A town of 12000 grows 3% a year. Find it in 8 years.", "12000 * 1.03 ** 8", "15201", "15202"),
+        ("Work out $0.12345 \\times 0.6789$.", "0.12345 * 0.6789", "0.083810205", "0.0838"),
+        ("Work out $1001 \\div 16$.", "1001 / 16", "62.5625", "62.6"),
+    ],
+)
+def test_decimal_that_ends_too_late_to_write_out_may_be_rounded(verified, text, value, right, wrong):
+    assert accepted(verified(text, "", f"const answer = {value};"), right, wrong) == [right]
+
+
 def test_tutor_is_held_back_from_any_length_of_the_answer(verified):
     scheme = scheme_of_question(verified(LADDER, "", SINE))
     heights = ("3.2139380484326966316", "3.21393804843", "3.21", "3.83")

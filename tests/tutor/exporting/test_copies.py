@@ -31,7 +31,7 @@ from tutor.finetuning.selectors.failures import entries
 from tutor.scores import counting
 from tutor.scores.selectors import Filters, scores
 from tutor.workspace import review
-from tutor.workspace.actions import reviews
+from tutor.workspace.actions import drafts, reviews
 from tutor.workspace.examples import examples_for
 from tutor.workspace.judged_programs import judged_programs
 
@@ -155,7 +155,7 @@ def test_an_approval_that_is_taken_back_is_held_in_every_copy(published, teacher
     late = restore_archive(third, data, name="Imported afterwards")
     assert "taken back since the archive was made" in late.notes[0]
     for each in [*copies, late.notebook.questions.get()]:
-        solutions.publish_all(each.notebook.owner, each.notebook)
+        drafts.publish_all(each.notebook.owner, each.notebook)
         assert (is_published(each), now(each).solution.versions.count()) == (False, 1)
     assert learnt()[0] is False
 

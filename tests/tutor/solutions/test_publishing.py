@@ -1,11 +1,12 @@
 from django.template.loader import render_to_string
 
 from notebooks_app.actions.questions import add_question, edit_question
-from notebooks_app.actions.solutions import publish, publish_all, withdraw
+from notebooks_app.actions.solutions import publish, withdraw
 from notebooks_app.drafts import Draft
 from notebooks_app.models import Question
 from notebooks_app.solutions import selectors
 from tests.authoring import approved, published
+from tutor.workspace.actions.drafts import publish_all
 
 PROGRAM = "// Six sevens\nconst answer = 6 * 7;"
 

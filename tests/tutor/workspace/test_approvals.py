@@ -1,6 +1,5 @@
 """An approval holds for one question text and one program, and no longer."""
 
-from dataclasses import replace
 from importlib import import_module
 from types import SimpleNamespace
 
@@ -11,7 +10,6 @@ from django.db import connection
 
 from notebooks_app.actions.imports import import_questions
 from notebooks_app.actions.questions import add_question, add_questions, edit_question
-from notebooks_app.actions.solutions import save_wording
 from notebooks_app.drafts import Draft
 from notebooks_app.formats.reading import Item, Reading
 from notebooks_app.models import Question, WorkedSolution
@@ -20,62 +18,12 @@ from progressive.marking import MarkingSettings, Verdict
 from tests.server import fence
 from tutor.classroom.marking import scheme_of_question
 from tutor.finetuning.targets import Targets
-from tutor.workspace import review
 
 BILL = "Three friends share a bill of $37.50. How much does each pay?"
 SHARE = "const bill = 37.5;\n// Three friends\nconst friends = 3;\nconst answer = bill / friends;"
 PENS = "There are 14 boxes of 12 pens. How many pens are there?"
 ADDED = "const boxes = 14;\nconst each = 12;\n// Add them\nconst answer = boxes + each;"
 TIMES = ADDED.replace("+", "*")
-
-
-@pytest.fixture
-def desk(solve, press, client, do_jobs, teacher, notebook):
-    """One question, and what a teacher can do to it."""
-
-    class Desk:
-        @property
-        def question(self):
-            return Question.objects.get(pk=self.pk)
-
-        @property
-        def entry(self):
-            [entry] = review.entries(teacher, list(review.queue(teacher, notebook)))
-            return entry
-
-        @property
-        def page(self):
-            return lxml.html.fromstring(client.get(f"/notebooks/{notebook.pk}/review/").text)
-
-        @property
-        def published(self):
-            version = verified_version(self.question)
-            return version and version.worked.answer.text
-
-        def approve(self, text, key, program, **more):
-            self.pk = add_question(notebook, Draft(text, key, **more)).pk
-            self.round = solve(program, question=self.question).rounds.get()
-            press(f"/rounds/{self.round.pk}/approve/")
-
-        def approve_offer(self):
-            press(f"/rounds/{self.entry.round.pk}/approve/")
-
-        def publish_all(self, status=204):
-            return press(f"/notebooks/{notebook.pk}/publish/", status)
-
-        def edit(self, **changes):
-            now = self.question
-            form = {"text": now.text, "key": now.key or now.old_key, "notebook": notebook.pk}
-            form |= {"rounding_from_text": "on", "other_answers": "\n".join(now.marking["other_answers"])}
-            assert client.post(f"/questions/{self.pk}/edit/", form | changes).status_code == 302
-            do_jobs()
-
-        def word(self, **changes):
-            solution = self.question.solution
-            script = replace(solution.script, **changes)
-            save_wording(self.question, footing=solution.footing, base=solution.script, script=script)
-
-    return Desk()
 
 
 @pytest.mark.parametrize(
@@ -311,9 +259,17 @@ def test_publish_all_lists_every_draft_that_it_leaves_and_why(desk):
 
 @pytest.mark.parametrize(
     ("message", "is_asked"),
-    [("What is 15% of 80?", False), ("Why is it 42, and not 6 + 7 in step 1?", True), ("Why times?", True)],
+    [
+        ("What is 15% of 80?", False),
+        ("Differentiate sin(x)", False),
+        ("Solve 6x = 42", False),
+        ("What is 7 squared?", False),
+        ("Why is it 42, and not 6 + 7 in step 1?", True),
+        ("Why times?", True),
+        ("Solve it another way", True),
+    ],
 )
-def test_a_message_with_numbers_of_its_own_is_not_sent_as_a_follow_up(
+def test_a_message_with_a_task_or_numbers_of_its_own_is_not_sent_as_a_follow_up(
     solve, press, model, question, message, is_asked
 ):
     solve("const answer = 6 * 7;")

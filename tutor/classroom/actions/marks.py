@@ -53,13 +53,12 @@ def correct_key(teacher: User, item: AssignedQuestion, key: str, seen_version: i
         raise Refusal(_("That is the key already. Type the corrected one."))
     if problem := fault_in_key(key, question.marking_in_force, question.table):
         raise Refusal(_("This key cannot be read. %s") % problem)
-    edit_question(
-        question,
-        replace(Draft.of(question), key=key),
-        question.notebook,
-        seen_version=seen_version,
-        key_holds=True,
-    )
+    draft = replace(Draft.of(question), key=key)
+    was = question.key or question.old_key
+    if was and replace(scheme_of_question(question), key=was).mark(key).verdict is not Verdict.CORRECT:
+        # They were other ways to write the wrong key.
+        draft = replace(draft, marking=replace(draft.marking, other_answers=()))
+    edit_question(question, draft, question.notebook, seen_version=seen_version, key_holds=True)
     announce_question(question)
 
 

@@ -5,12 +5,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from notebooks_app.actions import solutions as actions
 from notebooks_app.models import SolutionVersion
 from notebooks_app.solutions.selectors import solution_of, verified_version
 from tutor.accounts.selectors import SignedInRequest
 from tutor.solutions import selectors
 from tutor.solutions.comparison import differences
+from tutor.workspace.actions import drafts
 
 
 def page(request: SignedInRequest, question_id: int) -> HttpResponse:
@@ -40,8 +40,12 @@ def page(request: SignedInRequest, question_id: int) -> HttpResponse:
 @require_POST
 def restore(request: SignedInRequest, question_id: int, number: int) -> HttpResponse:
     question = get_object_or_404(selectors.questions(request.user), pk=question_id)
-    actions.restore(
+    solution = drafts.restore(
         request.user, question, get_object_or_404(SolutionVersion, solution__question=question, number=number)
     )
-    messages.info(request, _("Version %s is now the draft. Students get it when you publish it.") % number)
+    if solution.is_approved_for(question):
+        message = _("Version %s is now the draft. Students get it when you publish it.")
+    else:
+        message = _("Version %s is now the draft. It needs an approval before it can be published.")
+    messages.info(request, message % number)
     return redirect("solution", question_id)

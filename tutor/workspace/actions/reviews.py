@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from notebooks_app.actions import solutions
-from notebooks_app.actions.questions import edit_question
+from notebooks_app.actions.questions import add_version, edit_question
 from notebooks_app.drafts import Draft
 from notebooks_app.models import Question
 from notebooks_app.parts import text_for_model
@@ -23,7 +23,7 @@ from progressive.solutions.variants.givens import constants_for
 from tutor.accounts.models import User
 from tutor.finetuning.actions.failures import queue_failure
 from tutor.workspace.actions import runs
-from tutor.workspace.keys import key_of_round, key_on_approval, marking_with
+from tutor.workspace.keys import key_of_round, key_on_approval, marking_with, wording_before_key
 from tutor.workspace.models import Round, Run
 from tutor.workspace.staleness import approved_round, edit_since
 
@@ -58,10 +58,17 @@ def approve_round(user: User, round: Round) -> None:
 
 @transaction.atomic
 def undo_approval(round: Round) -> None:
+    """Where the approval changed the key, the key is again what it was."""
     question, round = _as_they_stand(round)
     if not _is_approved(question, round):
         raise Refusal(_("This answer is not approved. The page now shows where the question stands."))
-    runs.take_back(question, round.program)
+    before = wording_before_key(question, round.program)
+    question = runs.take_back(question, round.program)
+    if before:
+        keys = replace(Draft.of(question), key=before.key, old_key=before.old_key)
+        add_version(question, replace(keys, marking=before.marking_settings))
+        question = runs.locked(question)
+        runs.recheck(None, question, loop.given_program(round.program, runs.judge_of(question)), round)
 
 
 def approve_rounds(user: User, rounds: Iterable[Round]) -> int:
@@ -102,10 +109,10 @@ def edit_step(user: User, round: Round, place: int, words: str) -> Run:
         raise Refusal(_("Change the step's words first. Say what it should work out."))
     if question.runs.filter(status__in=loop.EFFECTS).exists():
         raise Refusal(_("The model is still working on this question. Wait for it, or press Stop."))
-    runs.take_back(question, round.program)
-    question, round = _as_they_stand(round)
+    question = runs.take_back(question, round.program)
+    round = Round.objects.select_related("run__version").get(pk=round.pk)
     state = round.run.state
-    if state.awaits_teacher == round.record:
+    if state.awaits_teacher == round.record and round.run.version.number == question.version:
         _judge(user, round, Judgment(False, Judge.TEACHER, edit=edit))
         if state.rejections_left:
             return round.run

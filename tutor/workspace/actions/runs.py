@@ -6,8 +6,9 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from notebooks_app import old_keys
 from notebooks_app.actions import solutions
-from notebooks_app.actions.questions import add_question
+from notebooks_app.actions.questions import add_question, add_version
 from notebooks_app.drafts import Draft
 from notebooks_app.models import Notebook, Question, WorkedSolution
 from notebooks_app.parts import text_for_model
@@ -26,6 +27,7 @@ from tutor.jobs import actions as jobs
 from tutor.jobs.models import Job
 from tutor.workspace import topics
 from tutor.workspace.actions import withdrawals
+from tutor.workspace.keys import wording_before_key
 from tutor.workspace.models import Batch, Round, Run
 from tutor.workspace.staleness import approved_round
 from tutor.workspace.withdrawals import doubt_in
@@ -70,7 +72,7 @@ def run_own_program(user: User, question: Question, program: str, original: Roun
     program, solution = as_formula(program) if question.is_spreadsheet else program, solution_of(question)
     replaced = original.program if original else solution.program if solution else ""
     if replaced and program.split() != replaced.split():
-        take_back(question, replaced)
+        question = take_back(question, replaced)
     state = loop.given_program(program, judge_of(question))
     return create_run(user, question, state, origin=Run.Origin.PROGRAM_EDIT, edited_from=original)
 
@@ -81,18 +83,24 @@ def take_candidate(user: User, original: Round, place: int) -> Run:
     others = original.record.ranking.others if original.record.ranking else ()
     if place >= len(others):
         raise Refusal(_("This round has no such program."))
-    question = locked(original.run.question)
-    take_back(question, original.program)
+    question = take_back(locked(original.run.question), original.program)
     state = loop.given_program(others[place].program, judge_of(question))
     origin = {"origin": Run.Origin.CANDIDATE, "edited_from": original, "model": original.run.model}
     return create_run(user, question, state, adapter=original.run.adapter, **origin)
 
 
 @transaction.atomic
-def take_back(question: Question, program: str) -> None:
-    """Hold the program here, and in each copy that stands on the same approval."""
+def take_back(question: Question, program: str) -> Question:
+    """Hold the program here, and in each copy that stands on the same approval.
+
+    A key that was made from its answer is set aside. Returns the question as it then stands.
+    """
+    gave_key = wording_before_key(question, program) is not None
     for each in {question, *withdrawals.revoke(question, program)}:
         hold(each, program)
+    if gave_key:
+        add_version(question, old_keys.set_aside(Draft.of(question)))
+    return locked(question)
 
 
 @transaction.atomic

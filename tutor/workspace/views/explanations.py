@@ -40,7 +40,7 @@ def explain_step(request: SignedInRequest, round_id: int, number: int) -> HttpRe
 def ask(request: SignedInRequest, question_id: int) -> HttpResponse:
     question = get_object_or_404(notebooks.questions(request.user), pk=question_id)
     data = cleaned(FollowUpForm(request.POST))
-    if not data["follow_up"] and chat.has_new_numbers(request.user, question, data["message"]):
+    if not data["follow_up"] and chat.may_be_new(request.user, question, data["message"]):
         choice = render(request, "workspace/new_or_follow_up.html", {"question": question})
         return reswap(retarget(choice, "#new-or-follow-up"), "innerHTML")
     explanations.ask_follow_up(request.user, question, data["message"])

@@ -7,7 +7,6 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from notebooks_app import selectors as notebooks
-from notebooks_app.actions import solutions
 from notebooks_app.actions.questions import keep_old_key
 from notebooks_app.refusal import Refusal
 from notebooks_app.solutions.selectors import verified
@@ -15,7 +14,7 @@ from tutor.accounts.selectors import SignedInRequest
 from tutor.pages.forms import cleaned, number_in
 from tutor.pages.responses import done
 from tutor.workspace import review, selectors, topics
-from tutor.workspace.actions import reviews
+from tutor.workspace.actions import drafts, reviews
 from tutor.workspace.forms import RejectForm, StepForm
 
 
@@ -78,7 +77,7 @@ def correct_key(request: SignedInRequest, round_id: int) -> HttpResponse:
 @require_POST
 def publish_all(request: SignedInRequest, notebook_id: int) -> HttpResponse:
     notebook = get_object_or_404(notebooks.notebooks(request.user), pk=notebook_id)
-    outcome = solutions.publish_all(request.user, notebook)
+    outcome = drafts.publish_all(request.user, notebook)
     count = len(outcome.published)
     message = ngettext("Published %s worked solution.", "Published %s worked solutions.", count) % count
     if outcome.refused:
