@@ -51,11 +51,7 @@ class Disguise:
         """`text` is one of those that it was made for."""
         swaps = [(*span, ADDRESS) for span in contacts.addresses(text)]
         swaps += [(*span, PHONE_NUMBER) for span in contacts.phone_numbers(text)]
-        swaps += [
-            (mention.start, mention.end, self._stand_in(mention))
-            for mention in self._roster.mentions(text)
-            if self._is_hidden(mention)
-        ]
+        swaps += [(mention.start, mention.end, self._stand_in(mention)) for mention in self._hidden_in(text)]
         pieces, done = [], 0
         for start, end, stand_in in sorted(swaps, key=lambda swap: (swap[0], -swap[1])):
             if start >= done:
@@ -72,6 +68,17 @@ class Disguise:
             return (name.title() if is_untidy else name) + word[0].removeprefix(stand_in)
 
         return _LATIN_WORD.sub(real, text)
+
+    def _hidden_in(self, text: str) -> list[Mention]:
+        """A word that goes on a doubt takes the same word along within its own text, and no further."""
+        mentions = self._roster.mentions(text)
+        is_chat = self._only is None
+        doubted = {
+            m.typed for m in mentions if is_chat and m.sense is Sense.LIKELY_PERSON and self._is_hidden(m)
+        }
+        return [
+            m for m in mentions if self._is_hidden(m) or (m.typed in doubted and m.sense is Sense.LIKELY_WORD)
+        ]
 
     def _is_hidden(self, mention: Mention) -> bool:
         if mention.sense is Sense.WORD or (self._only is not None and mention.key not in self._only):

@@ -67,6 +67,7 @@ def test_people_and_phone_numbers_go_while_words_and_maths_stay(message):
     ("typed", "expected"),
     [
         ("Tom Reed has 5. Tom eats 2.", "Robin Morgan has 5. Robin eats 2."),
+        ("max is 3 years older than ray. ray is 7", "robin is 3 years older than morgan. morgan is 7"),
         ("Tom has 3 and Robin has 4", "Morgan has 3 and Robin has 4"),
         ("My ID is 12000. A car costs 12000.", "My ID is [ID]. A car costs 12000."),
         ("我是王小明。", "我是Robin。"),
