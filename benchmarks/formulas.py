@@ -15,7 +15,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 
 from benchmarks.recording import OutOfTime, Recording, add_arguments
-from progressive.backends.defaults import FALLBACK_MODEL
+from progressive.backends.defaults import LOCAL_MODEL
 from progressive.evaluation.measure import Method
 from progressive.evaluation.outcome import Outcome
 from progressive.evaluation.report import difference, formula_report, summarise
@@ -34,7 +34,7 @@ _SETUPS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     add_arguments(parser)
-    parser.add_argument("--model", default=FALLBACK_MODEL)
+    parser.add_argument("--model", default=LOCAL_MODEL)
     parser.add_argument("--setups", default=",".join(_SETUPS))
     arguments = parser.parse_args()
     names = arguments.setups.split(",")

@@ -119,7 +119,7 @@ class PlainTransformers:
 
 
 def _folder(model: str) -> Path:
-    return find_model(model, None, lambda progress: None, lambda name, parameters: None).folder
+    return find_model(model, lambda progress: None, lambda name, parameters: None).folder
 
 
 def _writing(chat: ChatFormat, messages: tuple[Message, ...], max_tokens: int) -> Writing:

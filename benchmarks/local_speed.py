@@ -22,7 +22,7 @@ from statistics import mean, median
 import psutil
 
 from benchmarks.local_engines import Contestant, LlamaCpp, Ours, PlainTransformers
-from progressive.backends.defaults import FALLBACK_MODEL
+from progressive.backends.defaults import LOCAL_MODEL
 from progressive.backends.local import machine
 from progressive.backends.local.backend import LocalBackend
 from progressive.program.extract import extract_program
@@ -50,7 +50,7 @@ def main() -> None:
     parser.add_argument("questions", type=Path)
     parser.add_argument("--results", type=Path, required=True)
     parser.add_argument("--gguf", type=Path)
-    parser.add_argument("--model", default=FALLBACK_MODEL)
+    parser.add_argument("--model", default=LOCAL_MODEL)
     parser.add_argument("--limit", type=int, default=20)
     parser.add_argument("--engines", nargs="+", choices=ENGINES, default=ENGINES)
     options = parser.parse_args()

@@ -24,7 +24,7 @@ from itertools import islice
 from pathlib import Path
 
 from benchmarks.recording import OutOfTime, Recording, add_arguments
-from progressive.backends.defaults import FALLBACK_MODEL
+from progressive.backends.defaults import LOCAL_MODEL
 from progressive.evaluation.measure import Method
 from progressive.evaluation.outcome import Outcome
 from progressive.evaluation.report import difference, summarise
@@ -41,7 +41,7 @@ _WITH_EXAMPLES = " with examples"
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     add_arguments(parser)
-    parser.add_argument("--model", default=FALLBACK_MODEL)
+    parser.add_argument("--model", default=LOCAL_MODEL)
     parser.add_argument("--setups", default="direct,quick,explain,trace,vote,thorough")
     parser.add_argument("--judge", choices=["none", "key"], default="none")
     parser.add_argument("-H", dest="max_h", type=int, default=DEFAULT_H)

@@ -3,10 +3,7 @@
 from progressive.backends.addresses import is_openai
 
 OPENAI_MODEL = "gpt-6-luna"
-
-LOCAL_MODEL = "Qwen/Qwen2.5-1.5B-Instruct"
-GPU_MODEL, GPU_MODEL_PARAMETERS = "Qwen/Qwen3-4B-Instruct-2507", 4.0e9
-FALLBACK_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+LOCAL_MODEL = "HuggingFaceTB/SmolLM3-3B"
 
 
 def server_model(base_url: str) -> str:

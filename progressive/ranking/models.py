@@ -8,6 +8,7 @@ from pathlib import Path
 
 from progressive.backends.base import Backend, Listener, ModelUnavailable, Reply, Request, Scorer
 from progressive.backends.local.backend import LocalBackend
+from progressive.backends.local.packages import require_local_model
 from progressive.ranking.candidates import Candidate
 from progressive.ranking.contest import Prompt
 from progressive.ranking.verifier.client import open_verifier
@@ -55,6 +56,7 @@ class RankingModels:
     def _scorer(self) -> Scorer:
         if isinstance(self._backend, Scorer):
             return self._backend
+        require_local_model("This ranker needs one to score the programs, so choose another ranker.")
         local = _local_scorer(os.environ.get("PROGTUTOR_SCORING_MODEL", ""))
         name = local.prepare(self._listener).name
         self.notice = f"The model server cannot score a text, so the local model {name} scored the programs."

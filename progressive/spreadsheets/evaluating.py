@@ -4,6 +4,7 @@ import logging
 import math
 from contextlib import suppress
 from fractions import Fraction
+from importlib.util import find_spec
 
 from progressive.limits import FORMULA_CHARS, FORMULA_SECONDS, PROGRAM_MEMORY_BYTES
 from progressive.marking import Mark, MarkingSettings, Verdict, mark_result
@@ -19,6 +20,10 @@ from progressive.spreadsheets.values import Kind
 from progressive.spreadsheets.verdicts import ONLY_FITS, WRONG_FORMULA, Evaluation
 
 _LARGEST_DENOMINATOR = 10_000
+_NO_ENGINE = (
+    "This computer cannot work out spreadsheet formulas: the package formualizer is not installed. "
+    "On Windows on ARM, it needs ProgTutor to be installed with a Python for x64."
+)
 
 _log = logging.getLogger(__name__)
 
@@ -26,6 +31,8 @@ _log = logging.getLogger(__name__)
 def evaluate_formula(formula: str, table: Table) -> Evaluation:
     """Whatever the formula does wrong is its execution's `error`."""
     typed = formula[: FORMULA_CHARS + 1]
+    if not find_spec("formualizer"):
+        return Evaluation(tidy(typed), Execution(error=ProgramError(ErrorKind.RUNTIME, _NO_ENGINE)))
     try:
         return shared_sandbox().call(tasks.evaluate, typed, Table(table.rows), seconds=FORMULA_SECONDS)
     except DeadlinePassed:
@@ -56,6 +63,8 @@ def mark_formula(
     question: str = "",
 ) -> Mark:
     """Against the reference formula, on the table and on varied copies. With none, against the `key`."""
+    if not find_spec("formualizer"):
+        return Mark(Verdict.UNDECIDED, "This computer cannot check formulas, so a teacher will decide.")
     evaluation = evaluate_formula(given, spreadsheet.table)
     execution = evaluation.execution
     if error := execution.error:

@@ -13,7 +13,9 @@ from pathlib import Path
 from typing import IO
 
 from progressive.backends.base import Cancelled, Listener, ModelUnavailable, Progress
+from progressive.backends.defaults import LOCAL_MODEL
 from progressive.backends.local import protocol
+from progressive.backends.local.packages import require_local_model
 from progressive.backends.local.protocol import Failed
 from progressive.training.examples import Example
 from progressive.training.recipe import Recipe
@@ -37,10 +39,11 @@ def train(
 
     Raises `Cancelled`, or `ModelUnavailable` with a message that says what to do.
     """
+    require_local_model("So it cannot train one either.")
     if not examples:
         raise ModelUnavailable("There is no example to train on.")
     device = os.environ.get("PROGTUTOR_DEVICE", "").strip().lower()
-    order = Order(model, tuple(examples), recipe, folder, device)
+    order = Order(model or LOCAL_MODEL, tuple(examples), recipe, folder, device)
     listener.on_progress(Progress("Starting the training."))
     while isinstance(result := _attempt(order, listener, on_course), OutOfMemory):
         if order.at_once == 1:

@@ -48,7 +48,7 @@ def train_here(order: Order, tell: Tell) -> Trained:
     """Raises `ModelUnavailable`."""
     torch.set_num_threads(machine.threads())
     gpu = machine.find_gpu(order.device)
-    files = find_model(order.model, gpu, tell, lambda name, size: require_room(name, size, gpu))
+    files = find_model(order.model, tell, lambda name, size: require_room(name, size, gpu))
     require_room(files.name, files.parameters, gpu)
     tell(Progress(f"Loading {files.name} for training."))
     config = AutoConfig.from_pretrained(files.folder, trust_remote_code=False).get_text_config()

@@ -38,13 +38,17 @@ def button(where, name):
     return where.get_by_role("button", name=name, exact=True)
 
 
-def create_account(page, link, username):
+def fill_in_account(page, link, username):
     page.goto(link)
     page.get_by_label("Your name").fill(username.title())
     page.get_by_label("Username").fill(username)
     page.get_by_label("Password", exact=True).fill(PASSWORD)
     page.get_by_label("Password confirmation").fill(PASSWORD)
     button(page, "Create my account").click()
+
+
+def create_account(page, link, username):
+    fill_in_account(page, link, username)
     expect(page.locator("body[data-connected] .questions")).to_be_visible()
 
 

@@ -26,6 +26,7 @@ _NAMES = {
     """,
     Rule.ADMINISTRATOR: """
         teachers make-reset-link withdraw-invitation model-settings model-status stop-model-test
+        welcome use-local-model keep-model retry-model model-strip
         usage usage-figures remove-teacher restore-teacher
         example-count
         trainings trainings-part training training-part cancel-training resume-training delete-training

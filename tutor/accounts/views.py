@@ -76,7 +76,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         user = form.save(commit=False)
         actions.accept_invitation(invitation, user)
         login(request, user)
-        return redirect("workspace")
+        return redirect("welcome" if invitation.makes_administrator else "workspace")
     return render(request, "accounts/join.html", {"form": form, "invitation": invitation})
 
 

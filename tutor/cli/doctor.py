@@ -11,6 +11,7 @@ import typer
 
 import progressive
 from progressive.backends.base import ModelUnavailable
+from progressive.backends.local.packages import require_local_model, why_no_local_model
 from progressive.marking import Verdict
 from progressive.sandbox import SandboxError
 from tutor import data_folder
@@ -125,10 +126,12 @@ def _model(load: bool) -> str:
     from tutor.language_models.selectors import config_for, model_in_use
 
     config = config_for(Purpose.SOLVING)
+    if not config.uses_server:
+        require_local_model("Choose a model server in Settings, or set OPENAI_BASE_URL.")
     if not (config.uses_server or load):
         return (
             f"{model_in_use(Purpose.SOLVING).name} is set to run here. Not tried: add --load-model for that."
         )
     with output.progress_bars() as bars:
         result = try_model(config, output.model_listener(bars))
-    return f"{result} {model_in_use(Purpose.SOLVING).report.notice}".strip()
+    return " ".join(filter(None, [result, model_in_use(Purpose.SOLVING).report.notice, why_no_local_model()]))

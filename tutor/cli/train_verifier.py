@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.progress import Progress as Bars
 
+from progressive.backends.local.packages import why_no_local_model
 from progressive.ranking.verifier.folder import BadVerifier, check_destination
 from progressive.ranking.verifier.recipe import Recipe, check_labels
 from tutor import data_folder
@@ -51,6 +52,8 @@ def train_verifier(
     """Train the classifier with which the lever ranker tells right programs from wrong ones."""
     if limit and not file:
         raise typer.BadParameter("--limit counts a file's lines. Give a file, or leave it out.")
+    if reason := why_no_local_model():
+        raise typer.TyperException(f"{reason} The verifier is such a model, so it cannot be trained here.")
     out = out or data_folder.verifier()
     recipe = Recipe(encoder=encoder, layers=layers, epochs=epochs, programs=programs, seed=seed)
     try:

@@ -5,7 +5,6 @@ import shutil
 import time
 from functools import partial
 
-from django.conf import settings
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -28,8 +27,7 @@ from tutor.finetuning.models import Training, TrainingTrial
 from tutor.finetuning.selectors.trainings import sides
 from tutor.jobs.registry import Commit
 from tutor.language_models import adapter_files, adapters, backends
-from tutor.language_models.models import Purpose
-from tutor.language_models.selectors import activated_adapters, local_name, plain_config
+from tutor.language_models.selectors import activated_adapters, local_model
 from tutor.usage.meter import Charge
 from tutor.usage.models import Activity
 
@@ -40,7 +38,7 @@ def gather(training: Training, listener: Listener) -> Commit:
     """Fixes the examples, so that those which come later do not spoil the checkpoint."""
     listener.on_progress(Progress(_("Gathering the examples.")))
     digests = [example.digest for example in datasets.examples(Split.TRAIN)]
-    model = training.model or backends.prepare(ModelConfig(), listener)[1].name
+    model = training.model or local_model()
     return partial(_move_on, training, stage=Training.Stage.LEARNING, model=model, examples=digests)
 
 
@@ -127,12 +125,7 @@ class _Curve:
 
 
 def _config(training: Training, adapter: str) -> ModelConfig:
-    if adapter:
-        return ModelConfig(training.model, adapter=str(data_folder.adapter(adapter)))
-    # It may be loaded already, under the default's empty name. A school's worker may have another default.
-    solving = plain_config(Purpose.SOLVING)
-    is_the_same = local_name(solving) == training.model and not settings.REDIS_URL
-    return solving if is_the_same else ModelConfig(training.model)
+    return ModelConfig(training.model, adapter=str(data_folder.adapter(adapter)) if adapter else "")
 
 
 def _record(training: Training, trial: TrainingTrial, outcome: Outcome) -> bool:

@@ -98,8 +98,22 @@ def release(*configs: ModelConfig) -> None:
         backend.close()
 
 
+def abandon(config: ModelConfig) -> None:
+    """End a local model's download or conversion, which would otherwise go on with no one waiting."""
+    with _lock:
+        backend = _open.pop(config, None)
+    if backend:
+        backend.close()
+
+
 def _at_rest(backend: Backend) -> bool:
     return isinstance(backend, LocalBackend) and not backend.busy
+
+
+def read_opening(config: ModelConfig, listener: Listener) -> None:
+    """Have a local model read what every question's prompt begins with, which it then keeps."""
+    backend, _info = prepare(config, listener, Charge(None, Activity.TESTING))
+    backend.generate(Request(solve_messages(""), max_tokens=1), listener)
 
 
 def warm_up() -> None:
@@ -112,8 +126,7 @@ def warm_up() -> None:
         used = (purpose for purpose in Purpose if selectors.model_in_use(purpose).report.name)
         in_use = dict.fromkeys(map(selectors.config_for, used))
         if config in in_use and not config.uses_server:
-            backend, _info = prepare(config, Listener(), Charge(None, Activity.TESTING))
-            backend.generate(Request(solve_messages(""), max_tokens=1), Listener())
+            read_opening(config, Listener())
         for each in in_use:
             list_models(each, Listener())
     except ModelUnavailable:

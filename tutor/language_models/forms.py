@@ -7,8 +7,9 @@ from django.utils.translation import gettext_lazy as _
 
 from progressive.backends.addresses import is_openai, is_web_address, same_server
 from progressive.backends.config import ModelConfig
+from tutor.language_models import fitting
 from tutor.language_models.models import ModelChoice, Purpose, Source
-from tutor.language_models.selectors import variables_for
+from tutor.language_models.selectors import local_model, variables_for
 
 
 class ModelForm(forms.Form):
@@ -32,9 +33,6 @@ class ModelForm(forms.Form):
     forget_key = forms.BooleanField(label=_("Remove the stored key"), required=False)
     name = forms.CharField(
         label=_("Model name"),
-        help_text=_(
-            "Its name on the server, or a Hugging Face name or a folder. Leave it empty for the default."
-        ),
         required=False,
         max_length=500,
     )
@@ -44,6 +42,13 @@ class ModelForm(forms.Form):
         super().__init__(data, prefix=choice.purpose, initial=initial)
         self.choice, self._own_address = choice, own_address
         self.fields["name"].widget.attrs["list"] = f"{choice.purpose}-offers"
+        self.fields["name"].help_text = (
+            _(
+                "Its name on the server, or a Hugging Face name or a folder. Leave it empty for the "
+                "server's default or, on this computer, for %s."
+            )
+            % local_model()
+        )
         self.variables = variables_for(choice.purpose)
         sources = [s for s in Source if s is not Source.SAME or choice.purpose != Purpose.SOLVING]
         if choice.api_key:
@@ -73,6 +78,12 @@ class ModelForm(forms.Form):
         self.initial[field] = value
         self.fields[field].disabled = True
         self.fields[field].help_text = _("Set by the variable %s where ProgTutor is started.") % variable
+
+    def clean_source(self) -> Source:
+        source: Source = self.cleaned_data["source"]
+        if source is Source.LOCAL and (reason := fitting.obstacle()):
+            raise forms.ValidationError(reason)
+        return source
 
     def clean_base_url(self) -> str:
         address: str = self.cleaned_data["base_url"]
@@ -108,3 +119,13 @@ class ModelForm(forms.Form):
         return ModelConfig(
             name, data["base_url"], data["api_key"] or (self.choice.api_key if keeps_key else "")
         )
+
+
+class ServerForm(ModelForm):
+    """The first page's form, which is for a server alone."""
+
+    def __init__(self, choice: ModelChoice, own_address: str, data: QueryDict | None = None) -> None:
+        super().__init__(choice, own_address, data)
+        self.initial["source"] = Source.SERVER
+        self.fields["source"].widget, self.fields["source"].disabled = forms.HiddenInput(), True
+        self.fields["name"].help_text = _("Its name on the server. Leave it empty for the server's default.")

@@ -31,6 +31,20 @@ class ModelChoice(models.Model):
         return self.purpose
 
 
+class LocalModel(models.Model):
+    """The model that runs here when no name is given. Its one row outlasts a change of the default."""
+
+    name = models.CharField(max_length=500)
+    recommended = models.CharField(
+        max_length=500,
+        blank=True,
+        help_text="ProgTutor's default when this was settled. A later one is news.",
+    )
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Adapter(models.Model):
     """A trained change to one local model, for solving.
 
@@ -69,7 +83,7 @@ class AdapterPiece(models.Model):
 
 
 class ModelReport(models.Model):
-    """What last answered under one configuration, which may be a fallback, and how its last test went."""
+    """What last answered under one configuration, and how its last test went."""
 
     fingerprint = models.CharField(max_length=64, unique=True)
     name = models.CharField(max_length=500, blank=True)

@@ -1,13 +1,15 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from django.utils.crypto import salted_hmac
 
 from progressive.backends.addresses import host_of, is_on_this_computer, is_openai, same_server
 from progressive.backends.config import ModelConfig
+from progressive.backends.defaults import LOCAL_MODEL
 from progressive.backends.server.offers import Offer, best_first
 from progressive.records import from_json
-from tutor.language_models.models import Adapter, ModelChoice, ModelReport, Purpose, Source
+from tutor.language_models import fitting
+from tutor.language_models.models import Adapter, LocalModel, ModelChoice, ModelReport, Purpose, Source
 
 
 def choice_for(purpose: Purpose) -> ModelChoice:
@@ -18,6 +20,22 @@ def choice_for(purpose: Purpose) -> ModelChoice:
 def variables_for(purpose: str) -> ModelConfig:
     """The stronger model is there to differ from the others, so the variables do not set it."""
     return ModelConfig() if purpose == Purpose.STRONGER else ModelConfig.from_environment()
+
+
+def variable_in_charge() -> str:
+    """The variable that rules out choosing a local solving model in Settings, if one does."""
+    variables = variables_for(Purpose.SOLVING)
+    return "OPENAI_BASE_URL" if variables.base_url else "PROGTUTOR_MODEL" if variables.name else ""
+
+
+def is_chosen_by_variables() -> bool:
+    key_chooses = variables_for(Purpose.SOLVING).api_key and not choice_for(Purpose.SOLVING).pk
+    return bool(variable_in_charge() or key_chooses)
+
+
+def local_model() -> str:
+    """The one that an empty name stands for."""
+    return LocalModel.objects.values_list("name", flat=True).first() or LOCAL_MODEL
 
 
 def config_for(purpose: Purpose) -> ModelConfig:
@@ -36,21 +54,26 @@ def activated_adapters() -> list[Adapter]:
 
 
 def _activated(config: ModelConfig) -> list[Adapter]:
-    every = [] if config.uses_server else list(Adapter.objects.exclude(activated=None).order_by("-activated"))
-    name = local_name(config) if every else ""
-    return [adapter for adapter in every if adapter.model == name]
+    if config.uses_server:
+        return []
+    return list(Adapter.objects.filter(model=config.name).exclude(activated=None).order_by("-activated"))
 
 
 def local_name(config: ModelConfig) -> str:
-    """Empty for a server, and for the default until it has been loaded."""
-    return "" if config.uses_server else config.name or _report(config).name
+    """Empty for a server."""
+    return "" if config.uses_server else config.name
 
 
 def plain_config(purpose: Purpose) -> ModelConfig:
-    """With no adapter."""
+    """With no adapter. A local model always has its name."""
+    config = _chosen(purpose)
+    return config if config.name or config.uses_server else replace(config, name=local_model())
+
+
+def _chosen(purpose: Purpose) -> ModelConfig:
     choice = choice_for(purpose)
     if choice.source == Source.SAME:
-        return plain_config(Purpose.SOLVING)
+        return _chosen(Purpose.SOLVING)
     variables = variables_for(purpose)
     # A key alone may have been set for another program, so it chooses a server only while no one else has.
     if variables.base_url or (variables.api_key and not choice.pk):
@@ -68,15 +91,14 @@ def plain_config(purpose: Purpose) -> ModelConfig:
 
 def fingerprint(config: ModelConfig) -> str:
     """What is known of a server's default model does not hold for a later default."""
-    name = config.expected_name if config.uses_server else config.name
     return salted_hmac(
-        __name__, repr((name, config.base_url, config.api_key)), algorithm="sha256"
+        __name__, repr((config.expected_name, config.base_url, config.api_key)), algorithm="sha256"
     ).hexdigest()
 
 
 @dataclass(frozen=True)
 class ModelInUse:
-    """For pages: holds no key. `name` is empty where the default has not been settled yet.
+    """For pages: holds no key. `name` is empty until a server has said which model it has.
 
     `server` is where text is sent: "OpenAI" or a host, and empty for a local model.
     """
@@ -90,6 +112,10 @@ class ModelInUse:
     @property
     def on_server(self) -> bool:
         return bool(self.server)
+
+    @property
+    def obstacle(self) -> str:
+        return "" if self.on_server else fitting.obstacle()
 
     @property
     def offers(self) -> list[Offer]:
@@ -107,12 +133,12 @@ class ModelInUse:
 
 def model_in_use(purpose: Purpose) -> ModelInUse:
     config = config_for(purpose)
-    report, adapter = _report(config), Path(config.adapter).name
+    report, adapter = report_of(config), Path(config.adapter).name
     server = "OpenAI" if is_openai(config.base_url) else host_of(config.base_url) or "?"
     stays_here = not config.uses_server or is_on_this_computer(config.base_url)
     name = report.name or config.expected_name
     return ModelInUse(name, server if config.uses_server else "", stays_here, report, adapter)
 
 
-def _report(config: ModelConfig) -> ModelReport:
+def report_of(config: ModelConfig) -> ModelReport:
     return ModelReport.objects.filter(fingerprint=fingerprint(config)).first() or ModelReport()

@@ -1,9 +1,10 @@
 from contextlib import suppress
 
 from notebooks_app.refusal import Refusal
-from progressive.backends.base import Listener
+from progressive.backends.base import Cancelled, Listener, ModelUnavailable
 from progressive.backends.config import ModelConfig
 from tutor.jobs.registry import TASKS, Commit
+from tutor.jobs.selectors import jobs_by_subject
 from tutor.language_models import actions, adapters, backends, selectors
 from tutor.language_models.connection import try_model
 from tutor.language_models.models import Adapter, ModelChoice, Purpose
@@ -15,8 +16,16 @@ class ModelTest:
 
     def step(self, subject_id: int, listener: Listener) -> Commit:
         config = _config(subject_id)
-        result = try_model(config, listener)
+        try:
+            result = try_model(config, listener)
+        except Cancelled:
+            if not (config.uses_server or selectors.report_of(config).name or _is_under_test(config)):
+                backends.abandon(config)
+            raise
         backends.list_models(config, listener)
+        if not config.uses_server and config == selectors.config_for(Purpose.SOLVING):
+            with suppress(ModelUnavailable):  # It has passed the test. This only saves the first Solve time.
+                backends.read_opening(config, listener)
 
         def commit() -> bool:
             actions.record_test(config, passed=True, result=result)
@@ -58,6 +67,11 @@ class LoadAdapter:
 
 def _config(choice_id: int) -> ModelConfig:
     return selectors.config_for(Purpose(ModelChoice.objects.get(pk=choice_id).purpose))
+
+
+def _is_under_test(config: ModelConfig) -> bool:
+    testing = jobs_by_subject(actions.TEST_TASK, ModelChoice.objects.values_list("pk", flat=True))
+    return config in map(_config, testing)
 
 
 TASKS[actions.TEST_TASK] = ModelTest()

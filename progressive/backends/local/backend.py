@@ -3,7 +3,6 @@
 import os
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -20,7 +19,9 @@ from progressive.backends.base import (
     Reply,
     Request,
 )
+from progressive.backends.defaults import LOCAL_MODEL
 from progressive.backends.local.machine import smaller_model_advice
+from progressive.backends.local.packages import require_local_model
 from progressive.backends.local.process import ModelProcess, ProcessDied
 from progressive.backends.local.protocol import Load, Order, Score, Write
 
@@ -43,7 +44,7 @@ class LocalBackend:
         adapter: str = "",
     ) -> None:
         self._load = Load(
-            name=name.strip(),
+            name=name.strip() or LOCAL_MODEL,
             cache_dir=cache_dir or user_cache_path("progtutor", appauthor=False) / "models",
             device=device or os.environ.get("PROGTUTOR_DEVICE", "").strip().lower(),
             fast=fast,
@@ -52,7 +53,6 @@ class LocalBackend:
         self._lock = threading.Lock()
         self._process: ModelProcess | None = None
         self._closings = 0
-        self._choice_notice = ""
 
     @property
     def pid(self) -> int | None:
@@ -66,7 +66,7 @@ class LocalBackend:
         return process is not None and process.busy
 
     def prepare(self, listener: Listener) -> ModelInfo:
-        return self._with_process(lambda process: self._loaded(process, listener), listener)
+        return self._with_process(lambda process: process.wait_until_loaded(listener), listener)
 
     def generate(self, request: Request, listener: Listener) -> Reply:
         return self.sample(request, 1, listener)[0]
@@ -91,18 +91,10 @@ class LocalBackend:
 
     def _call(self, order: Order, listener: Listener) -> object:
         def work(process: ModelProcess) -> object:
-            self._loaded(process, listener)
+            process.wait_until_loaded(listener)
             return process.call(order, listener)
 
         return self._with_process(work, listener)
-
-    def _loaded(self, process: ModelProcess, listener: Listener) -> ModelInfo:
-        info = process.wait_until_loaded(listener)
-        if not self._load.name:
-            # The default depends on the hub and on free memory, and a restart must not change the model.
-            self._load = replace(self._load, name=info.name)
-            self._choice_notice = info.notice
-        return replace(info, notice=info.notice or self._choice_notice)
 
     def _with_process(self, work: Callable[[ModelProcess], T], listener: Listener) -> T:
         closings = self._closings
@@ -114,6 +106,7 @@ class LocalBackend:
                 if closings != self._closings:
                     raise ModelUnavailable("The local model was shut down. Try again.")
                 if self._process is None or not self._process.usable:
+                    require_local_model("Choose a model server in Settings.")
                     self._process = ModelProcess(self._load)
                 process = self._process
             if attempt:

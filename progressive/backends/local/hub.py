@@ -5,19 +5,18 @@ import shutil
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fnmatch import fnmatch
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import httpx2
 from huggingface_hub import HfApi, RepoFile, constants, hf_hub_download, try_to_load_from_cache
 from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
-from tqdm import tqdm
 
 from progressive.backends.base import ModelUnavailable, Progress
-from progressive.backends.defaults import FALLBACK_MODEL, GPU_MODEL, GPU_MODEL_PARAMETERS, LOCAL_MODEL
-from progressive.backends.local.machine import GB, Gpu
+from progressive.backends.local.download import NotTheFile, fetch_weights, partial_files
+from progressive.backends.local.machine import GB
 
 _VOCABULARIES = ("tokenizer.json", "tokenizer.model", "vocab.json")
 _SMALL_FILES = (
@@ -37,20 +36,11 @@ Report = Callable[[Progress], None]
 SizeCheck = Callable[[str, float], None]
 
 
-class _HubDown(ModelUnavailable):
-    """A model that is already here may stand in."""
-
-
-class _HubRefused(_HubDown):
-    """Another model may still be downloaded."""
-
-
 @dataclass(frozen=True)
 class ModelFiles:
     name: str
     folder: Path
     weights: tuple[Path, ...]
-    notice: str = ""
     adapter: Path | None = None
 
     @property
@@ -60,19 +50,19 @@ class ModelFiles:
         return sum(path.stat().st_size for path in self.weights) / (2 if narrow else 4)
 
 
-def find_model(name: str, gpu: Gpu | None, report: Report, check_size: SizeCheck) -> ModelFiles:
+def find_model(name: str, report: Report, check_size: SizeCheck) -> ModelFiles:
     """`check_size` gets a name and a count of parameters before a download, and may raise to stop it."""
-    if name:
-        return _from_folder(name) or _cached(name) or _download(name, report, check_size)
-    usual = GPU_MODEL if gpu and gpu.holds(GPU_MODEL_PARAMETERS) else LOCAL_MODEL
-    try:
-        return _cached(usual) or _download(usual, report, check_size)
-    except _HubDown as trouble:
-        files = _cached(LOCAL_MODEL) or _cached(FALLBACK_MODEL)
-        if files is None and not isinstance(trouble, _HubRefused):
-            raise
-        files = files or _download(FALLBACK_MODEL, report, check_size)
-        return replace(files, notice=f"{usual} could not be downloaded, so {files.name} is used instead.")
+    return _from_folder(name) or _cached(name) or _download(name, report, check_size)
+
+
+def is_downloaded(name: str) -> bool:
+    return _cached(name) is not None
+
+
+def free_disk() -> int:
+    """Where downloads go. That folder may not have been made yet."""
+    cache = Path(constants.HF_HUB_CACHE).absolute()
+    return shutil.disk_usage(next(folder for folder in (cache, *cache.parents) if folder.exists())).free
 
 
 def _from_folder(name: str) -> ModelFiles | None:
@@ -126,21 +116,23 @@ def _download(name: str, report: Report, check_size: SizeCheck) -> ModelFiles:
         if "config.json" in sizes:
             check_size(name, sum(sizes.values()) / 2)
             _fetch(name, sizes, report)
-    except (HfHubHTTPError, ValueError) as error:
+    except (HfHubHTTPError, NotTheFile, ValueError) as error:
         if _is_from_a_filter(error):
-            raise _HubRefused(
+            raise ModelUnavailable(
                 f"The download of {name} was blocked, probably by your network's web filter. Ask whoever "
                 "runs the network to allow huggingface.co and hf.co; or choose a model's folder or a server "
                 "in Settings."
             ) from error
         if isinstance(error, HfHubHTTPError) and error.response.status_code not in (401, 403, 404):
-            raise _HubDown(f"Hugging Face could not send {name} just now. Try again later.") from error
-        raise _HubRefused(
+            raise ModelUnavailable(
+                f"Hugging Face could not send {name} just now. Try again later."
+            ) from error
+        raise ModelUnavailable(
             f'Hugging Face has no model "{name}" that this computer may download. Check the name in '
             "Settings. A model with a licence to accept also needs HF_TOKEN."
         ) from error
     except (httpx2.HTTPError, OfflineModeIsEnabled, OSError, RuntimeError) as error:
-        raise _HubDown(
+        raise ModelUnavailable(
             f"{name} could not be downloaded from Hugging Face. Check the internet connection and the "
             "free disk space, then try again; or choose a model's folder or a server in Settings."
         ) from error
@@ -156,35 +148,35 @@ def _is_from_a_filter(error: Exception) -> bool:
     """The hub answers in JSON, and gives an error code with a 403 of its own."""
     if isinstance(error, HfHubHTTPError):
         return error.response.status_code == 403 and "X-Error-Code" not in error.response.headers
-    return isinstance(error, json.JSONDecodeError)
+    return isinstance(error, json.JSONDecodeError | NotTheFile)
 
 
 def _fetch(name: str, sizes: dict[str, int], report: Report) -> None:
-    cache = Path(constants.HF_HUB_CACHE)
-    cache.mkdir(parents=True, exist_ok=True)
-    # The hub's client neither resumes nor removes what a killed download left.
-    for part in cache.glob(f"models--{name.replace('/', '--')}/blobs/*.incomplete"):
+    repository = Path(constants.HF_HUB_CACHE, f"models--{name.replace('/', '--')}")
+    # The hub's client neither resumes nor removes what a killed download of its own left.
+    for part in repository.glob("blobs/*.incomplete"):
         if time.time() - part.stat().st_mtime > _ABANDONED_SECONDS:
             part.unlink(missing_ok=True)
-    total, done = sum(sizes.values()), 0
     missing = sum(size for file, size in sizes.items() if not try_to_load_from_cache(name, file))
-    if missing > (free := shutil.disk_usage(cache).free):
+    missing -= sum(part.stat().st_size for part in partial_files(repository))
+    if missing > (free := free_disk()):
         raise ModelUnavailable(
-            f"Downloading {name} needs {missing / GB:.1f} GB in {cache}, and {free / GB:.1f} GB is free. "
-            "Free some disk space, then try again."
+            f"Downloading {name} needs {missing / GB:.1f} GB in {repository.parent}, and {free / GB:.1f} GB "
+            "is free. Free some disk space, then try again."
         )
+    total, done, shown = sum(sizes.values()), 0, -1.0
     message = f"Downloading {name} ({total / GB:.1f} GB). This happens once."
 
-    class Bar(tqdm):  # type: ignore[type-arg]
-        def display(self, *args: Any, **kwargs: Any) -> None:
-            report(Progress(message, min(1.0, (done + self.n) / total)))
+    def show(before: int, count: int) -> None:
+        nonlocal shown
+        if (share := round((before + count) / total, 3)) != shown:
+            report(Progress(message, shown := share))
 
-        # Without these two, a Xet download makes a second bar for the network, and both would report.
-        def update_transfer(self, *args: Any, **kwargs: Any) -> None:
-            pass
-
-        set_transfer_postfix_str = update_transfer
-
+    show(0, total - missing)
+    snapshot = Path(hf_hub_download(name, "config.json")).parent
     for file, size in sizes.items():
-        hf_hub_download(name, file, tqdm_class=Bar)
+        if file.endswith((".safetensors", ".bin")):
+            fetch_weights(name, snapshot / file, size, partial(show, done))
+        else:
+            hf_hub_download(name, file, revision=snapshot.name)
         done += size

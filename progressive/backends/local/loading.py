@@ -1,6 +1,8 @@
 """Choose the engine for a model on this computer, and load it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from progressive.backends.base import ModelInfo, Progress
 from progressive.backends.local import adapters, machine
@@ -22,16 +24,18 @@ class Model:
 def load(order: Load, report: Report) -> Model:
     gpu = machine.find_gpu(order.device)
 
-    def check_size(name: str, parameters: float) -> None:
+    def check_size(need: Callable[[float], float], name: str, parameters: float) -> None:
         if not (gpu and gpu.holds(parameters)):
-            machine.require_memory(name, parameters, 0.6 * parameters + 0.6 * GB)
+            machine.require_memory(name, parameters, need(parameters))
 
     if order.adapter:
         adapters.require_whole(order.adapter)
-    files = replace(find_model(order.name, gpu, report, check_size), adapter=order.adapter)
-    check_size(files.name, files.parameters)
+    # A model that is not here yet has to be prepared too, and a long download should not end in a refusal.
+    files = find_model(order.name, report, partial(check_size, machine.memory_to_prepare))
+    files = replace(files, adapter=order.adapter)
+    check_size(machine.memory_to_run, files.name, files.parameters)
     chat = ChatFormat(files.folder)
-    notices = [files.notice]
+    notices = []
     engine: Engine | None = None
     if gpu and (order.device or gpu.holds(files.parameters)):
         try:
@@ -51,7 +55,7 @@ def load(order: Load, report: Report) -> Model:
             )
     engine = engine or _load_torch(files, "cpu", report)
     adapter = order.adapter.name if order.adapter else ""
-    return Model(ModelInfo(files.name, engine.name, " ".join(filter(None, notices)), adapter), chat, engine)
+    return Model(ModelInfo(files.name, engine.name, " ".join(notices), adapter), chat, engine)
 
 
 def _load_torch(files: ModelFiles, device: str, report: Report) -> Engine:

@@ -13,14 +13,11 @@ import psutil
 
 from progressive.backends.base import ModelUnavailable
 from progressive.backends.defaults import LOCAL_MODEL
+from progressive.backends.measured import MEASURED
 
 GB = 10**9
 _MOST_THREADS = 8  # Beyond this, memory bandwidth is the limit.
 _CONTAINER = Path("/sys/fs/cgroup")
-_SMALL_MODELS = {
-    "HuggingFaceTB/SmolLM2-360M-Instruct": 0.36e9,
-    "HuggingFaceTB/SmolLM2-135M-Instruct": 0.135e9,
-}
 
 
 @dataclass(frozen=True)
@@ -62,6 +59,13 @@ def threads() -> int:
     return min(counts)
 
 
+def total_memory() -> int:
+    total = psutil.virtual_memory().total
+    with suppress(OSError, ValueError):
+        total = min(total, int((_CONTAINER / "memory.max").read_text(encoding="utf-8")))
+    return total
+
+
 def free_memory() -> int:
     free = psutil.virtual_memory().available
     with suppress(OSError, ValueError, KeyError):
@@ -71,19 +75,30 @@ def free_memory() -> int:
     return free
 
 
+def memory_to_run(parameters: float) -> float:
+    """With 4-bit weights, on the CPU."""
+    return 0.6 * parameters + 0.6 * GB
+
+
+def memory_to_prepare(parameters: float) -> float:
+    """For making the 4-bit copy, which takes more than running it."""
+    return parameters + 0.8 * GB
+
+
 def require_memory(name: str, parameters: float, needed: float) -> None:
     if needed > (free := free_memory()):
         raise ModelUnavailable(
             f"{name} needs about {needed / GB:.1f} GB of memory, and {free / GB:.1f} GB is free. "
-            + smaller_model_advice(name, parameters if free > 3 * GB else min(parameters, 1.5e9))
+            + smaller_model_advice(name, parameters)
         )
 
 
-def smaller_model_advice(name: str, parameters: float = 1.5e9) -> str:
-    parameters = min(parameters, _SMALL_MODELS.get(name, parameters))
-    for smaller, size in {LOCAL_MODEL: 1.5e9, **_SMALL_MODELS}.items():
-        if size < 0.7 * parameters:
-            return f"Close other programs, or choose a smaller model in Settings, such as {smaller}."
+def smaller_model_advice(name: str, parameters: float | None = None) -> str:
+    """Names the best measured model that is clearly smaller, and fits in the memory that is free."""
+    parameters = parameters or MEASURED.get(name, MEASURED[LOCAL_MODEL]).parameters
+    for model in MEASURED.values():
+        if model.parameters < 0.7 * parameters and memory_to_prepare(model.parameters) <= free_memory():
+            return f"Close other programs, or choose a smaller model in Settings, such as {model.name}."
     return "Close other programs, or choose a model server in Settings."
 
 

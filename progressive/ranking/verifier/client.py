@@ -9,6 +9,7 @@ from pathlib import Path
 
 from progressive.backends.base import ModelUnavailable
 from progressive.backends.local import protocol
+from progressive.backends.local.packages import require_local_model
 from progressive.ranking.verifier.examples import Example
 from progressive.ranking.verifier.folder import BadVerifier, Manifest, read_manifest
 
@@ -26,6 +27,7 @@ class Verifier:
         with self._lock:
             if self._child is None or self._child.poll() is not None:
                 self.close()
+                require_local_model("The verifier is such a model, so choose another ranker.")
                 self._child = protocol.spawn("progressive.ranking.verifier.worker")
             assert self._child.stdin
             assert self._child.stdout

@@ -69,7 +69,7 @@ class Recorded(Writing):
 
 
 def convert(folder, cache):
-    return converted(find_model(str(folder), None, idle, None), cache, idle)
+    return converted(find_model(str(folder), idle, None), cache, idle)
 
 
 def full_logits(folder, tokens):

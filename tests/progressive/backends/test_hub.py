@@ -1,66 +1,29 @@
 """Finding and downloading models, from a hub played on loopback."""
 
-import hashlib
-import json
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import urlsplit
 
 import pytest
 
 from progressive.backends.base import Listener, ModelUnavailable
-from progressive.backends.defaults import FALLBACK_MODEL, LOCAL_MODEL
+from progressive.backends.defaults import LOCAL_MODEL
 from progressive.backends.local.backend import LocalBackend
 from progressive.backends.local.hub import needed_files
-
-COMMIT = "a" * 40
-
-
-class Hub(BaseHTTPRequestHandler):
-    """Has the fallback model, and refuses all others."""
-
-    def do_GET(self):
-        path, files = urlsplit(self.path).path, self.server.files
-        status, body = 200, b""
-        if FALLBACK_MODEL not in path:
-            status, body = self.server.refusal, self.server.page
-        elif "/tree/" in path:
-            rows = [{"type": "file", "path": name, "size": len(files[name]), "oid": "0"} for name in files]
-            body = json.dumps(rows).encode()
-        elif path.startswith("/api/"):
-            body = json.dumps({"id": FALLBACK_MODEL, "sha": COMMIT}).encode()
-        else:
-            self.server.fetched.add(name := path.rpartition("/")[2])
-            body = files[name]
-        self.send_response(status)
-        self.send_header("Content-Length", len(body))
-        self.send_header("X-Repo-Commit", COMMIT)
-        self.send_header("ETag", hashlib.sha256(body).hexdigest())
-        self.end_headers()
-        if self.command == "GET":
-            self.wfile.write(body)
-
-    do_HEAD = do_GET
-
-    def log_message(self, *args):
-        pass
+from tests.hub import WEIGHTS, playing_hub
+from tests.server import wait_until
 
 
 @pytest.fixture
 def hub(tiny, tmp_path, monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.files = {path.name: path.read_bytes() for path in tiny.iterdir()}
-        server.files |= {"pytorch_model.bin": b"again", "model.py": b"raise SystemExit"}
-        server.fetched = set()
-        server.refusal, server.page = 403, b""
-        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setenv("HF_HOME", str(tmp_path / "home"))
-        monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
-        for name in ("HF_HUB_OFFLINE", "HF_TOKEN"):
-            monkeypatch.delenv(name, raising=False)
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server
-        server.shutdown()
+    with playing_hub(tiny, tmp_path / "home") as hub:
+        hub.files |= {"pytorch_model.bin": b"again", "model.py": b"raise SystemExit"}
+        for name, value in hub.variables.items():
+            monkeypatch.setenv(name, value)
+        yield hub
+
+
+def downloaded(hub):
+    (weights,) = hub.cache.rglob(WEIGHTS)
+    return weights.read_bytes()
 
 
 def prepare(name, cache, listener=None):
@@ -72,11 +35,10 @@ def prepare(name, cache, listener=None):
 
 
 @pytest.mark.slow
-def test_a_refused_default_falls_back_says_so_and_then_works_offline(hub, tiny, tmp_path):
+def test_the_default_is_downloaded_and_then_works_offline(hub, tiny, tmp_path):
     progress = []
     info = prepare("", tmp_path, Listener(on_progress=progress.append))
-    assert info.name == FALLBACK_MODEL
-    assert f"{LOCAL_MODEL} could not be downloaded" in info.notice
+    assert (info.name, info.notice) == (LOCAL_MODEL, "")
     assert hub.fetched == {path.name for path in tiny.iterdir()}
     assert any("Downloading" in step.message and 0 <= step.fraction <= 1 for step in progress)
     hub.shutdown()
@@ -87,11 +49,33 @@ def test_a_refused_default_falls_back_says_so_and_then_works_offline(hub, tiny, 
 
 
 @pytest.mark.slow
-def test_an_outage_of_the_hub_does_not_download_another_model(hub, tmp_path):
-    hub.refusal = 503
-    with pytest.raises(ModelUnavailable, match=f"could not send {LOCAL_MODEL}"):
-        prepare("", tmp_path)
-    assert hub.fetched == set()
+def test_a_download_goes_on_after_a_kill_and_after_a_dropped_connection(hub, tmp_path):
+    hub.faults, size = ["stall", "drop"], len(hub.files[WEIGHTS])
+    backend = LocalBackend("", tmp_path, device="cpu", fast=False)
+
+    def kill():
+        wait_until(lambda: hub.kept > size // 4, 120)
+        backend.close()
+
+    threading.Thread(target=kill).start()
+    with pytest.raises(ModelUnavailable, match="shut down"):
+        backend.prepare(Listener())
+    kept = hub.kept
+    prepare("", tmp_path)
+    assert hub.starts == [0, kept, kept + (size - kept) // 2]
+    assert (downloaded(hub), hub.kept) == (hub.files[WEIGHTS], 0)
+
+
+@pytest.mark.slow
+def test_nothing_but_the_file_itself_is_ever_kept(hub, tmp_path):
+    hub.faults = ["drop", "filter", "outage", "damage", "drop", "ignore the range"]
+    half = len(hub.files[WEIGHTS]) // 2
+    for problem, kept in [("web filter", half), ("could not send", half), ("arrived damaged", 0)]:
+        with pytest.raises(ModelUnavailable, match=problem):
+            prepare("", tmp_path)
+        assert hub.kept == kept
+    prepare("", tmp_path)
+    assert downloaded(hub) == hub.files[WEIGHTS]
 
 
 @pytest.mark.slow

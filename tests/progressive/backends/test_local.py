@@ -193,7 +193,7 @@ def test_a_model_too_big_for_the_memory_names_a_smaller_one(local, tiny, tmp_pat
     huge = shutil.copytree(tiny, tmp_path / "huge")
     os.truncate(huge / "model.safetensors", 8 * psutil.virtual_memory().total)
     try:
-        with pytest.raises(ModelUnavailable, match=r"needs about .* GB of memory.*such as \S+-Instruct"):
+        with pytest.raises(ModelUnavailable, match=r"needs about .* GB of memory.*such as \S+SmolLM"):
             local(huge).prepare(Listener())
     finally:
         shutil.rmtree(huge)

@@ -55,7 +55,7 @@ def test_variables_choose_the_server_and_the_key_stays_out_of_sight(provider, mo
 
 
 def test_the_expected_name_needs_no_request():
-    assert ModelConfig().expected_name == "Qwen/Qwen2.5-1.5B-Instruct"
+    assert ModelConfig().expected_name == "HuggingFaceTB/SmolLM3-3B"
     assert ModelConfig(api_key=KEY).expected_name == "gpt-6-luna"
     assert ModelConfig(base_url="http://127.0.0.1/v1").expected_name == ""
     assert ModelConfig("m", api_key=KEY).expected_name == "m"

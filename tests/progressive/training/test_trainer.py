@@ -70,7 +70,7 @@ def plain_loss(model, example):
 
 def adapted(folder, how):
     """The same weights each time."""
-    model = with_new_adapter(find_model(str(folder), None, quietly, None), RECIPE, how)
+    model = with_new_adapter(find_model(str(folder), quietly, None), RECIPE, how)
     for name, weight in model.named_parameters():
         if "lora_B" in name:  # They start as zeros, which would leave half the gradients zero.
             weight.data.normal_(0, 0.05)

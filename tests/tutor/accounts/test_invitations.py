@@ -20,7 +20,7 @@ def invite(client):
 def test_first_link_makes_the_administrator_once(db):
     replaced, link = actions.invite_first_administrator(), actions.invite_first_administrator()
     assert join(replaced).status_code == 404
-    assert "Starter questions" in join(link).text
+    assert "Starter questions" in join(link).client.get("/", follow=True).text
     assert User.objects.get().is_administrator
     assert join(link, "second").status_code == 404
     assert actions.invite_first_administrator() is None

@@ -3,6 +3,7 @@ from django.core.exceptions import PermissionDenied
 
 from progressive.backends.base import ModelInfo
 from progressive.backends.config import ModelConfig
+from progressive.backends.defaults import LOCAL_MODEL
 from tests.provider import Refuse
 from tests.server import fence
 from tests.study import Lesson
@@ -27,8 +28,8 @@ def choose(client, provider, do_jobs):
 
 
 def test_with_nothing_set_a_local_model_is_named(client):
-    assert config_for(Purpose.SOLVING) == config_for(Purpose.TUTORING) == ModelConfig()
-    assert "Qwen/Qwen2.5-1.5B-Instruct" in client.get("/settings/").text
+    assert config_for(Purpose.SOLVING) == config_for(Purpose.TUTORING) == ModelConfig(LOCAL_MODEL)
+    assert "HuggingFaceTB/SmolLM3-3B" in client.get("/settings/").text
 
 
 def test_connection_is_tested_and_the_key_is_never_shown_again(choose, provider):
@@ -80,7 +81,11 @@ def test_only_an_administrator_sets_a_servers_address(colleague, colleagues_clie
     response = colleagues_client.post("/settings/models/", {"purpose": "solving", "test": "", **fields})
     with pytest.raises(PermissionDenied):
         choose_model(colleague, Purpose.SOLVING, Source.SERVER, ModelConfig(base_url=provider.url))
-    assert (response.status_code, config_for(Purpose.SOLVING), provider.requests) == (403, ModelConfig(), [])
+    assert (response.status_code, config_for(Purpose.SOLVING), provider.requests) == (
+        403,
+        ModelConfig(LOCAL_MODEL),
+        [],
+    )
 
 
 @pytest.mark.parametrize(
@@ -129,7 +134,7 @@ def test_progtutors_own_address_is_refused(choose):
     ("saved", "used"),
     [
         (None, ModelConfig(api_key="variable")),
-        ({"source": "local", "name": ""}, ModelConfig()),
+        ({"source": "local", "name": ""}, ModelConfig(LOCAL_MODEL)),
         ({"base_url": "http://gpu-box/v1"}, ModelConfig("big-model", "http://gpu-box/v1")),
         ({"base_url": ""}, ModelConfig("big-model", "", "variable")),
         ({"base_url": "", "api_key": KEY}, ModelConfig("big-model", "", KEY)),

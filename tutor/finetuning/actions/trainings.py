@@ -5,7 +5,6 @@ import shutil
 from dataclasses import dataclass, field
 from functools import partial
 
-from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -21,7 +20,7 @@ from tutor.finetuning import datasets
 from tutor.finetuning.models import AutomaticTraining, Training, TrainingTrial
 from tutor.jobs import actions as jobs
 from tutor.jobs.models import Job
-from tutor.language_models import adapters
+from tutor.language_models import adapters, fitting
 from tutor.language_models.models import Purpose
 from tutor.language_models.selectors import activated_adapters, local_name, plain_config
 
@@ -44,6 +43,8 @@ class Plan:
 def start_training(user: User | None, plan: Plan, *, automatic: bool = False) -> Training:
     if user:
         require_administrator(user)
+    if reason := fitting.obstacle():
+        raise Refusal(_("%s So it cannot train one either.") % reason)
     solving = plain_config(Purpose.SOLVING)
     if solving.uses_server and not plan.model:
         raise Refusal(
@@ -59,9 +60,6 @@ def start_training(user: User | None, plan: Plan, *, automatic: bool = False) ->
                 "wordings: one in five is held out."
             )
         )
-    if settings.REDIS_URL and not (plan.model or local_name(solving)):
-        # The machine that trains may have another default than the one that solves.
-        raise Refusal(_("The solving model has not been loaded yet. Solve a question first."))
     training = Training(
         name=f"{timezone.localdate()}-{secrets.token_hex(3)}",
         started_by=user,

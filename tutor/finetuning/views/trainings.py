@@ -21,7 +21,7 @@ from tutor.finetuning.training_forms import AutomaticForm, TrainingForm
 from tutor.jobs.estimates import time_left
 from tutor.jobs.queues import Queue
 from tutor.jobs.selectors import jobs_by_subject, worker_count
-from tutor.language_models import adapter_files, adapters
+from tutor.language_models import adapter_files, adapters, fitting
 from tutor.language_models.models import Adapter, Purpose
 from tutor.language_models.selectors import activated_adapters, plain_config
 from tutor.pages.downloads import download
@@ -43,7 +43,7 @@ def overview(request: SignedInRequest) -> HttpResponse:
         except Refusal as refusal:
             form.add_error(None, str(refusal))
     actions.count_examples()
-    context = {"form": form, "automatic": automatic, "on_server": on_server}
+    context = {"form": form, "automatic": automatic, "on_server": on_server, "obstacle": fitting.obstacle()}
     return render(request, "finetuning/trainings.html", context | _count(request) | _listing(request))
 
 

@@ -55,7 +55,7 @@ class Pupil(LocalBackend):
         if self.adapter not in self.workshop.skills:
             raise ModelUnavailable("The adapter is damaged.")
         self.workshop.loaded.add(self.adapter)
-        return ModelInfo(self.name or "default-model", "scripted", adapter=self.adapter)
+        return ModelInfo(self.name, "scripted", adapter=self.adapter)
 
     def generate(self, request, listener):
         self.workshop.asked.append(self.adapter)

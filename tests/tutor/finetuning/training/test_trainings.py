@@ -8,20 +8,17 @@ from django.utils.html import strip_tags
 
 from notebooks_app.actions.questions import add_question
 from notebooks_app.drafts import Draft
-from notebooks_app.refusal import Refusal
-from progressive.backends.base import Cancelled, Listener, ModelInfo, ModelUnavailable
-from progressive.backends.config import ModelConfig
+from progressive.backends.base import Cancelled, Listener, ModelUnavailable
+from progressive.backends.defaults import LOCAL_MODEL
 from progressive.training.recipe import Recipe
 from tests.trainings import sums
 from tutor import data_folder
-from tutor.finetuning import training_stages
 from tutor.finetuning.actions.trainings import TRAINING_TASK, Plan, cancel_training, start_training
 from tutor.finetuning.models import Training
 from tutor.jobs.models import Job
 from tutor.jobs.registry import TASKS
 from tutor.language_models import adapter_files
-from tutor.language_models.actions import record_model
-from tutor.language_models.models import AdapterPiece, ModelReport
+from tutor.language_models.models import AdapterPiece, LocalModel
 from tutor.language_models.selectors import activated_adapters
 from tutor.workspace.models import Run
 
@@ -162,18 +159,14 @@ def test_the_page_leaves_counting_to_a_job_and_shows_the_last_count_meanwhile(wo
 def test_the_default_model_is_trained_under_its_real_name(train, monkeypatch):
     monkeypatch.delenv("PROGTUTOR_MODEL")
     training = train(activate_if_better="on")
-    assert (training.model, in_use()) == ("default-model", [training.name])
+    assert (training.model, in_use()) == (LOCAL_MODEL, [training.name])
 
 
-def test_a_schools_training_worker_never_loads_its_own_default(workshop, db, monkeypatch, settings):
+def test_the_installations_own_model_is_trained_though_the_default_has_changed(train, monkeypatch):
     monkeypatch.delenv("PROGTUTOR_MODEL")
-    record_model(ModelConfig(), ModelInfo("the-servers-default", "scripted"))
-    settings.REDIS_URL = "set"
-    training = Training(model="the-servers-default")
-    assert training_stages._config(training, "") == ModelConfig("the-servers-default")
-    ModelReport.objects.all().delete()
-    with pytest.raises(Refusal, match="Solve a question first"):
-        start_training(None, Plan())
+    LocalModel.objects.create(name="earlier-default")
+    training = train(activate_if_better="on")
+    assert (training.model, in_use()) == ("earlier-default", [training.name])
 
 
 def test_folders_of_trainings_deleted_on_another_machine_go_at_the_next(train):
