@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from progressive.backends.base import Message
-from progressive.backends.local import adapters, machine, protocol
+from progressive.backends.local import adapters, protocol
 from progressive.backends.local.fast import architectures
 from progressive.backends.local.protocol import Failed
 
@@ -53,7 +53,7 @@ def convert(
     from progressive.backends.local.fast import graph
     from progressive.backends.local.fast.manifest import GRAPH_FILE, WEIGHTS_FILE, Manifest, file_sizes
 
-    torch.set_num_threads(machine.threads())
+    torch.set_num_threads(1)
     built = _build(model_folder, adapter)
     heads, head_size, context = built.num_kv_heads, built.head_size, built.context_length
     windowed = graph.check_supported(built.model, heads)

@@ -144,7 +144,7 @@ def _round_node(node: Any, activations: Any, weights: BinaryIO, *, is_head: bool
     node.resize_inputs(4)
     for index, (kind, array) in enumerate(_packed(rounded, block).items(), start=1):
         node.replace_input_with(index, _constant(node.graph, _stored(f"{name}.{kind}", array, weights)))
-    return None if is_head else (sample @ rounded.weight()).numpy()
+    return None if is_head else rounded.applied_to(sample).numpy()
 
 
 def _packed(rounded: Rounded, block: int) -> dict[str, Any]:

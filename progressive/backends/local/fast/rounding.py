@@ -4,11 +4,19 @@ The weights of one input are rounded at a time, and the error is made up for in 
 far as sample activations show them to move together.
 """
 
+import operator
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
 
 import torch
 from torch import Tensor
 
+from progressive.backends.local import machine
+
+T = TypeVar("T")
 _TOP = 15
 _DAMPING = 0.3  # High, because the sample has fewer tokens than a matrix has inputs.
 _SPAN = 2048  # Errors are made up for within this many inputs; the cost grows with its square.
@@ -24,9 +32,17 @@ class Rounded:
     scales: Tensor
     zeros: Tensor
 
-    def weight(self) -> Tensor:
-        blocks = self.levels.view(len(self.scales), -1, self.levels.shape[1]).float()
-        return blocks.sub_(self.zeros[:, None]).mul_(self.scales[:, None]).view(self.levels.shape)
+    def weight(self, part: slice = slice(None)) -> Tensor:
+        levels = self.levels[:, part]
+        blocks = levels.float().view(len(self.scales), -1, levels.shape[1])
+        return blocks.sub_(self.zeros[:, None, part]).mul_(self.scales[:, None, part]).view(levels.shape)
+
+    def applied_to(self, activations: Tensor) -> Tensor:
+        def product(part: slice) -> Tensor:
+            return activations @ self.weight(part)
+
+        parts = _parts(self.levels.shape[1], machine.threads())
+        return torch.cat(_on_each_core(partial(product, part) for part in parts), dim=-1)
 
 
 def round_matrix(weight: Tensor, activations: Tensor, block: int) -> Rounded:
@@ -37,18 +53,36 @@ def round_matrix(weight: Tensor, activations: Tensor, block: int) -> Rounded:
     activations = activations / norms.clamp(min=max(float(norms.median()), 1e-12))
     levels = torch.empty(inputs, outputs, dtype=torch.uint8)
     scales, zeros = torch.empty(2, inputs // block, outputs)
-    for start in range(0, inputs, _SPAN):
+
+    def plan(start: int) -> tuple[Tensor, Tensor]:
         sample = activations[:, start : start + _SPAN]
         order = _strongest_first(sample.square().sum(dim=0), block)
-        spread = _spread(sample[:, order])
+        return order, _spread(sample[:, order])
+
+    def round_part(start: int, part: slice) -> None:
+        order, spread = plans[start]
+        rounded = _round_span(weight[start : start + _SPAN, part].contiguous()[order], spread, block)
         rows = start + order
-        blocks = rows[::block] // block
-        for first in range(0, outputs, _OUTPUTS_AT_ONCE):
-            part = slice(first, first + _OUTPUTS_AT_ONCE)
-            rounded = _round_span(weight[start : start + _SPAN, part].contiguous()[order], spread, block)
-            levels[rows, part] = rounded.levels
-            scales[blocks, part], zeros[blocks, part] = rounded.scales, rounded.zeros
+        levels[rows, part] = rounded.levels
+        scales[rows[::block] // block, part] = rounded.scales
+        zeros[rows[::block] // block, part] = rounded.zeros
+
+    starts = range(0, inputs, _SPAN)
+    plans = dict(zip(starts, _on_each_core(partial(plan, start) for start in starts), strict=True))
+    parts = _parts(outputs, cores=-(-machine.threads() // len(starts)))
+    _on_each_core(partial(round_part, start, part) for start in starts for part in parts)
     return Rounded(levels, scales, zeros)
+
+
+def _parts(outputs: int, cores: int) -> list[slice]:
+    width = -(-outputs // (cores * -(-outputs // (cores * _OUTPUTS_AT_ONCE))))
+    return [slice(first, first + width) for first in range(0, outputs, width)]
+
+
+def _on_each_core(tasks: Iterable[Callable[[], T]]) -> list[T]:
+    """Whole tasks for each core. torch's own threads meet after every small step, and crawl if one waits."""
+    with ThreadPoolExecutor(machine.threads(), initializer=torch.set_num_threads, initargs=(1,)) as cores:
+        return list(cores.map(torch.inference_mode()(operator.call), tasks))
 
 
 def _strongest_first(energy: Tensor, block: int) -> Tensor:
