@@ -3,6 +3,7 @@
 import argparse
 import hashlib
 import json
+import threading
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -32,6 +33,14 @@ class OutOfTime(Exception):
     """What was computed is kept. The same command goes on from there."""
 
 
+class _Measuring(threading.local):
+    """Of the question that this thread has in hand."""
+
+    def __init__(self) -> None:
+        self.drawn = Counter[str]()
+        self.seconds = 0.0
+
+
 class Recording:
     """The n-th sample of a request is the same in every set-up that asks for it."""
 
@@ -39,12 +48,11 @@ class Recording:
 
     def __init__(self, model: str, folder: Path, minutes: float | None) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self._seconds = 0.0
+        self._now = _Measuring()
         self._model = model
         self._local = LocalBackend(model)
         self._path = folder / f"{model.replace('/', '--')}.jsonl"
         self._deadline = None if minutes is None else time.monotonic() + 60 * minutes
-        self._drawn = Counter[str]()
         self._warm: set[tuple[Message, ...]] = set()
         self._kept: dict[str, dict[str, Any]] = {}
         if self._path.exists():
@@ -55,10 +63,10 @@ class Recording:
 
     def measure(self, row: Row, method: Method) -> Outcome:
         """Its seconds are what the replies and scores cost when they were first computed."""
-        self._drawn.clear()
-        self._seconds = 0.0
+        self._now.drawn.clear()
+        self._now.seconds = 0.0
         outcome = measure(row, method, self, Listener())
-        return replace(outcome, cost=replace(outcome.cost, seconds=self._seconds))
+        return replace(outcome, cost=replace(outcome.cost, seconds=self._now.seconds))
 
     def prepare(self, listener: Listener) -> ModelInfo:
         return ModelInfo(self._model, "recorded")
@@ -68,14 +76,14 @@ class Recording:
 
     def sample(self, request: Request, count: int, listener: Listener) -> tuple[Reply, ...]:
         name = _digest(to_json(request))
-        start = self._drawn[name]
-        self._drawn[name] += count
+        start = self._now.drawn[name]
+        self._now.drawn[name] += count
         keys = [f"{name}-{n if request.temperature else 0}" for n in range(start, start + count)]
         if missing := [key for key in keys if key not in self._kept]:
             self._ready(request.messages, listener)
             for key, reply in zip(missing, self._local.sample(request, len(missing), listener), strict=True):
                 self._keep(key, to_json(reply))
-        self._seconds += sum(self._kept[key]["seconds"] for key in keys)
+        self._now.seconds += sum(self._kept[key]["seconds"] for key in keys)
         return tuple(from_json(Reply, self._kept[key]) for key in keys)
 
     def score(
@@ -88,7 +96,7 @@ class Recording:
                 started = time.perf_counter()
                 (likelihood,) = self._local.score(messages, [text], listener)
                 self._keep(key, to_json(likelihood) | {"seconds": time.perf_counter() - started})
-        self._seconds += sum(self._kept[key]["seconds"] for key in keys)
+        self._now.seconds += sum(self._kept[key]["seconds"] for key in keys)
         return tuple(from_json(Likelihood, self._kept[key]) for key in keys)
 
     def close(self) -> None:
@@ -99,9 +107,9 @@ class Recording:
         if self._deadline is not None and time.monotonic() > self._deadline:
             raise OutOfTime
         if messages[:1] not in self._warm:
-            self._warm.add(messages[:1])
             opening = (*messages[:-1][: 1 + 2 * len(arithmetic_examples())], Message("user", "?"))
             self._local.generate(Request(opening, max_tokens=1), listener)
+            self._warm.add(messages[:1])
 
     def _keep(self, key: str, fields: dict[str, Any]) -> None:
         self._kept[key] = {"key": key, **fields}

@@ -18,6 +18,7 @@ with and without the most similar of them, on the questions that have any.
 
 import argparse
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import islice
@@ -47,6 +48,7 @@ def main() -> None:
     parser.add_argument("-H", dest="max_h", type=int, default=DEFAULT_H)
     parser.add_argument("--verifier", default="")
     parser.add_argument("--approved", type=Path)
+    parser.add_argument("--at-once", type=int, default=1, help="questions that share the model's passes")
     parser.add_argument("--after-error", action="store_true")
     arguments = parser.parse_args()
     rules = Rules(max_h=arguments.max_h, judge=Judge.KEY if arguments.judge == "key" else Judge.TEACHER)
@@ -62,8 +64,9 @@ def main() -> None:
     with closing(Recording(arguments.model, arguments.keep, arguments.minutes)) as model, suppress(OutOfTime):
         if arguments.after_error:
             rows = [row for row in rows if _measure(row, Method("quick", Rules()), model).r > 1]
-        for row in rows:
-            finished.append([_measure(row, method, model) for method in methods])
+        with ThreadPoolExecutor(arguments.at_once) as threads:
+            for outcomes in threads.map(lambda row: [_measure(row, each, model) for each in methods], rows):
+                finished.append(outcomes)
     if finished:
         _print_table({method.name: [row[n] for row in finished] for n, method in enumerate(methods)})
     if len(finished) < len(rows):
@@ -101,9 +104,9 @@ def _print_table(results: dict[str, list[Outcome]]) -> None:
     count = len(baseline)
     print(
         f"| Set-up | Right of {count} | 95% interval | Points against {first} | Oracle | Repaired | Spoilt "
-        "| r and h above 1 | Programs each | Tokens written each | Seconds each |"
+        "| r and h above 1 | Sure: right of | Programs each | Tokens written each | Seconds each |"
     )
-    print("| --- " * 11 + "|")
+    print("| --- " * 12 + "|")
     for name, outcomes in results.items():
         report, change = summarise(outcomes), difference(outcomes, baseline)
         cells = [
@@ -115,6 +118,7 @@ def _print_table(results: dict[str, list[Outcome]]) -> None:
             report.repaired,
             report.spoilt,
             report.r_and_h_above_1,
+            f"{sum(bool(o.sure and o.correct) for o in outcomes)} of {sum(o.sure for o in outcomes)}",
             f"{report.programs / count:.1f}",
             f"{(report.reply_tokens or 0) / count:.0f}",
             f"{report.seconds / count:.1f}",

@@ -14,7 +14,7 @@ from progressive.problem import Problem
 from progressive.program.editing import StepEdit, continued
 from progressive.prompts import reply_opening
 from progressive.ranking.candidates import Candidate, Ranking
-from progressive.ranking.choosing import choose, samples_wanted, with_programs
+from progressive.ranking.choosing import agree_without_doubt, choose, samples_wanted, with_programs
 from progressive.ranking.contest import Contest, Prompt
 from progressive.ranking.models import RankingModels
 from progressive.ranking.rankers import RANKERS
@@ -92,17 +92,26 @@ def _best_of_several(
     replies, written = [first.reply], {first.program: first.reply}
 
     def run(program: str) -> Candidate:
-        return run_program(program, problem, cut_off=written[program].cut_off, recompute=False)
+        return run_program(program, problem, reply=written[program], recompute=False)
 
-    candidates = with_programs((), [first.program], run)
-    while count := samples_wanted(RANKERS[rules.ranker], problem.text, candidates, rules.samples):
+    def with_more(request: Request, count: int) -> tuple[Candidate, ...]:
         message = f"Writing more programs to compare: {len(replies)} of at most {rules.samples} so far."
         listener.on_progress(Progress(message, len(replies) / rules.samples))
         batch = backend.sample(request, count, listener)
-        programs = [_program_in(reply, language_of(problem), first.edit) for reply in batch]
-        replies += batch
-        written = dict(zip(programs, batch, strict=True)) | written
-        candidates = with_programs(candidates, programs, run)
+        programs = [_program_in(reply, language, first.edit) for reply in batch]
+        replies.extend(batch)
+        for program, reply in zip(programs, batch, strict=True):
+            written.setdefault(program, reply)
+        return with_programs(candidates, programs, run)
+
+    ranker, language = RANKERS[rules.ranker], language_of(problem)
+    candidates, is_settled = with_programs((), [first.program], run), False
+    if ranker.cross_checks and language.answer_in_words(first.reply.text):
+        # A second route: the same question, with the reply begun inside its program.
+        candidates = with_more(replace(request, temperature=0.0, prefix=reply_opening("")), 1)
+        is_settled = agree_without_doubt(ranker, problem.text, candidates)
+    while not is_settled and (count := samples_wanted(ranker, problem.text, candidates, rules.samples)):
+        candidates = with_more(request, count)
     ranking, spent = _rank(candidates, first.prompt, rules, problem, backend, listener)
     program = ranking.winner.program
     reply = Cost.of([*replies, *spent]).charged_to(written[program])

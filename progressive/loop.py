@@ -143,6 +143,13 @@ class Round:
         return self.ranking.agreement if self.ranking else None
 
     @property
+    def is_sure(self) -> bool:
+        """Whether several programs were written, all give its answer, and no check has a doubt about it."""
+        agreement = self.agreement
+        is_agreed = agreement is not None and agreement.count == agreement.total > 1
+        return is_agreed and self.execution is not None and not self.execution.findings
+
+    @property
     def revised(self) -> bool:
         return self.review is not None and self.review.revised
 

@@ -34,7 +34,7 @@ def perform(state: State, problem: Problem, backend: Backend | None, listener: L
     """Carry out the state's one effect. Raises `Cancelled` if the listener cancels."""
     if state.effect is Effect.EXECUTE:
         round = state.rounds[-1]
-        ran = run_program(round.program, problem, cut_off=round.reply.cut_off)
+        ran = run_program(round.program, problem, reply=round.reply)
         return loop.Executed(ran.execution, ran.answer)
     if state.effect is Effect.MARK:
         return _mark(state, problem)

@@ -32,7 +32,7 @@ class Outcome:
     `by_round` says, for each round, whether the answer that stood after it was right. `any_right` counts
     the candidates that were not chosen too. `failures` has the kind of each round that went wrong.
     `unmarked` means that the key could not decide, which counts as wrong. A direct answer has no r or h.
-    Only a row with a reference formula has a `likeness`.
+    Only a row with a reference formula has a `likeness`. `sure` is `Round.is_sure` of the last answer.
     """
 
     judging: Judging
@@ -51,6 +51,7 @@ class Outcome:
     cost: Cost = field(default_factory=Cost)
     notice: str = ""
     likeness: Likeness | None = None
+    sure: bool = False
 
 
 def outcome_of(state: State, problem: Problem) -> Outcome:
@@ -95,6 +96,7 @@ def outcome_of(state: State, problem: Problem) -> Outcome:
         vprog=score.vprog(state),
         programs=sum(round.agreement.total if round.agreement else 1 for round in state.rounds),
         cost=Cost.of(round.cost for round in state.rounds),
+        sure=bool(standing and standing.is_sure),
         notice=next((ranking.notice for ranking in rankings if ranking.notice), ""),
     )
 

@@ -14,8 +14,9 @@ class Language:
     """`phrases` names its section of `phrases.toml`.
 
     `opening` asks for the first program, and `restated` is the question as a later round repeats it.
-    `program_in` and `revision_in` give "" for a reply with no program, or no new one. `run` is told whether
-    to make its slow checks. `mark` takes a program that ran.
+    `program_in` and `revision_in` give "" for a reply with no program, or no new one. `answer_in_words` is
+    what a reply's reasoning comes to before its program, or "". `run` is told whether to make its slow
+    checks. `mark` takes a program that ran.
     """
 
     phrases: str
@@ -23,6 +24,7 @@ class Language:
     restated: Callable[[Problem], str]
     as_reply: Callable[[str], str]
     program_in: Callable[[str, bool], str]
+    answer_in_words: Callable[[str], str]
     revision_in: Callable[[str, bool, str], str]
     run: Callable[[str, Problem, bool], Candidate]
     mark: Callable[[str, Execution, Problem], Mark]

@@ -47,6 +47,7 @@ LANGUAGE = Language(
     opening=lambda problem: formula_messages(_sheet(problem).table, problem.text),
     restated=lambda problem: problem.text,
     as_reply=str,
+    answer_in_words=lambda reply: "",
     program_in=extract_formula,
     revision_in=revised_formula,
     run=_run,

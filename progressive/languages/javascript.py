@@ -4,6 +4,7 @@ from itertools import accumulate
 from progressive.examples import same_question
 from progressive.languages.base import Language
 from progressive.marking import Mark, mark_result, round_result
+from progressive.marking.replies import stated_answer
 from progressive.problem import Problem
 from progressive.program.checks import check_against_question, check_program
 from progressive.program.execution import Execution
@@ -25,6 +26,11 @@ def _opening(problem: Problem) -> Prompt:
 
 def _program_in(reply: str, cut_off: bool) -> str:
     return extract_program(reply, cut_off=cut_off) or ""
+
+
+def _answer_in_words(reply: str) -> str:
+    words, fence, _program = without_reasoning(reply).partition("```")
+    return stated_answer(words) or "" if fence else ""
 
 
 def _revision_in(reply: str, cut_off: bool, old: str) -> str:
@@ -66,6 +72,7 @@ LANGUAGE = Language(
     restated=lambda problem: _opening(problem)[-1].content,
     as_reply=fenced,
     program_in=_program_in,
+    answer_in_words=_answer_in_words,
     revision_in=_revision_in,
     run=_run,
     mark=_mark,

@@ -34,14 +34,20 @@ _PROSE = re.compile(r"(?<![\\a-zA-Z])(?!sqrt|or\b|and\b|pi\b|sin|cos|tan|log|ln)
 
 def final_answer(reply: str) -> str | None:
     """The last boxed or stated answer, else the reply's last value; None if it has neither."""
-    reply = reply.rpartition("</think>")[2].replace("**", "")
+    reply = reply.rpartition("</think>")[2]
+    return stated_answer(reply) or _conclusion(reply.replace("**", ""))
+
+
+def stated_answer(reply: str) -> str | None:
+    """Only one that is boxed, or called the answer."""
+    reply = reply.replace("**", "")
     if boxed := _last_boxed(reply):
         return boxed
     for match in reversed(list(_STATED.finditer(reply))):
         statement = _SENTENCE_END.split(reply[match.end() :].lstrip(), maxsplit=1)[0].strip(" .*`")
         if answer := _from_statement(statement):
             return answer
-    return _conclusion(reply)
+    return None
 
 
 def _last_boxed(reply: str) -> str | None:

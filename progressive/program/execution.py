@@ -72,6 +72,7 @@ class FindingKind(StrEnum):
     MISCOPIED_NUMBER = "miscopied_number"
     UNUSED_GIVEN = "unused_given"
     OLD_NUMBERS = "old_numbers"
+    DIFFERS_FROM_WORDS = "differs_from_words"
     TYPED_RESULT = "typed_result"
     RECOMPUTED_DIFFERENTLY = "recomputed_differently"
     CARET_AS_POWER = "caret_as_power"
@@ -95,6 +96,11 @@ class Finding:
             FindingKind.FAILED_CHECK,
             FindingKind.IGNORES_TABLE,
         )
+
+    @property
+    def is_about_program(self) -> bool:
+        """The model's working in words is no part of a solution, and its arithmetic may be what is wrong."""
+        return self.kind is not FindingKind.DIFFERS_FROM_WORDS
 
     @property
     def blocks_approval(self) -> bool:

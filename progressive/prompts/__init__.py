@@ -66,7 +66,7 @@ def solve_messages(
         asked[first] = phrase("functions", functions=functions, question=asked[first])
     messages = [Message("system", text("solve.md"))]
     for words, example in zip(asked, examples, strict=True):
-        messages += [Message("user", words), Message("assistant", fenced(example["program"]))]
+        messages += [Message("user", words), Message("assistant", _reply(example))]
     for solved in approved:
         words = with_plain_numbers(solved.question, decimal_comma=decimal_comma)
         messages += [Message("user", words), Message("assistant", fenced(solved.program))]
@@ -84,6 +84,10 @@ def direct_messages(question: str) -> tuple[Message, ...]:
 def arithmetic_examples() -> list[tuple[str, str]]:
     """Each question, with its program."""
     return [(example["question"], example["program"]) for example in _examples("")]
+
+
+def _reply(example: dict[str, str]) -> str:
+    return example.get("reasoning", "") + fenced(example["program"])
 
 
 def _examples(question: str) -> list[dict[str, str]]:

@@ -3,7 +3,15 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from progressive.ranking.candidates import Candidate, Ranking, contenders, same_text, samples_to_settle, votes
+from progressive.ranking.candidates import (
+    Candidate,
+    Ranking,
+    contenders,
+    equal_weight,
+    same_text,
+    samples_to_settle,
+    votes,
+)
 from progressive.ranking.contest import Contest, Ranker
 
 
@@ -25,6 +33,12 @@ def samples_wanted(ranker: Ranker, question: str, candidates: Sequence[Candidate
         return left
     tally = votes(question, (one for one in candidates if one.sound), ranker.weight)
     return samples_to_settle(list(tally.values()), left)
+
+
+def agree_without_doubt(ranker: Ranker, question: str, candidates: Sequence[Candidate]) -> bool:
+    weight = ranker.weight or equal_weight
+    is_sound = all(one.sound and weight(question, one) == 1 for one in candidates)
+    return is_sound and len({one.result for one in candidates}) == 1
 
 
 def choose(ranker: Ranker, contest: Contest) -> Ranking:

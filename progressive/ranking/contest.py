@@ -56,12 +56,14 @@ class Ranker:
     """`score` gives a logarithm for each candidate. The highest wins, and a tie goes to the earlier.
 
     With no `score`, the first program wins whether or not it ran. One with a `weight` is a vote, and
-    stops drawing samples once it is settled.
+    stops drawing samples once it is settled. One that `cross_checks` first sets a program that follows the
+    model's reasoning against one written at once, and draws none if they agree.
     """
 
     name: str
     score: Callable[[Contest], Sequence[float]] | None = None
     weight: Weight | None = None
+    cross_checks: bool = False
     needs_scorer: bool = False
     needs_verifier: bool = False
 

@@ -149,7 +149,7 @@ def _findings(script: Script, basis: Basis) -> Iterator[Problem]:
         return
     steps = basis.execution.steps
     numbers = {step.source: number for number, step in enumerate(script.steps, 1)}
-    for finding in basis.execution.findings:
+    for finding in (each for each in basis.execution.findings if each.is_about_program):
         if finding.blocks_approval:
             continue
         source = next((index for index, step in enumerate(steps, 1) if step.line == finding.line), None)

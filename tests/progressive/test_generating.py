@@ -48,6 +48,36 @@ def test_sampling_stops_once_the_vote_is_settled(solve, provider):
     assert (len(provider.requests), str(state.standing.agreement)) == (3, "3 of 3 programs give 42")
 
 
+REASONED = f"Six sevens are 6 * 7 = 42.\nThe answer is 42.\n{RIGHT}"
+THOROUGHLY = {"samples": THOROUGH.samples, "ranker": THOROUGH.ranker}
+
+
+def test_thorough_stops_when_a_reasoned_program_and_one_written_at_once_agree(solve, provider):
+    round = solve(REASONED, ALSO_RIGHT, **THOROUGHLY).standing
+    assert (round.is_sure, round.reply.text, len(provider.requests)) == (True, REASONED, 2)
+    assert {"role": "assistant", "content": "```javascript\n"} in provider.requests[1]["messages"]
+
+
+def test_thorough_spends_its_samples_on_a_disagreement_and_is_then_unsure(solve, provider):
+    round = solve(REASONED, WRONG, RIGHT, RIGHT, **THOROUGHLY).standing
+    assert (round.is_sure, str(round.agreement)) == (False, "3 of 4 programs give 42")
+
+
+@pytest.mark.parametrize(
+    ("words", "program", "differs"),
+    [
+        ("The answer is 41.", "6 * 7", True),
+        ("The answer is $42.00.", "6 * 7", False),
+        ("The answer is 0.86.", "6 / 7", False),
+        ("Here is a program in 2 lines:", "6 * 7", False),
+    ],
+)
+def test_the_program_gives_the_answer_and_words_that_differ_are_a_doubt(solve, words, program, differs):
+    state = solve(f"{words}\n{fence(f'const answer = {program};')}")
+    assert state.standing.answer.text in {"42", "6/7"}
+    assert [each.kind for each in state.standing.execution.findings] == ["differs_from_words"] * differs
+
+
 def test_samples_that_all_fail_are_one_error(solve, provider):
     cut = Stream("```js\nconst a = 6;", finish_reason="length")
     state = solve(BROKEN, "No idea.", cut, RIGHT, RIGHT, samples=3, ranker="vote")

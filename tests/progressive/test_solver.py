@@ -6,9 +6,13 @@ import pytest
 
 import progressive
 from progressive import loop
+from progressive.backends.base import Reply
 from progressive.loop import FeedbackMode, Judge
 from progressive.program.editing import edit_step, outline
+from progressive.program.extract import extract_program
 from progressive.prompts import solve_messages, with_plain_numbers
+from progressive.running import run_program
+from progressive.solver import Problem
 from tests.provider import Refuse, Stream
 from tests.server import fence
 
@@ -100,14 +104,14 @@ def test_python_api_solves_executes_and_marks(provider, monkeypatch):
 
 
 def test_prompts_examples_are_right():
-    programs = [
-        m.content.split("\n", 1)[1].rstrip("`")
-        for m in solve_messages("Solve x = 1.")
-        if m.role == "assistant"
+    replies = [m.content for m in solve_messages("Solve x = 1.") if m.role == "assistant"]
+    ran = [
+        run_program(extract_program(each), Problem.from_text("?", ""), reply=Reply(each)) for each in replies
     ]
-    answers = [progressive.execute(program).answer.text for program in programs]
+    assert [finding for each in ran for finding in each.execution.findings] == []
+    answers = [each.answer.text for each in ran]
     assert answers == [
-        *("7391028455/2917", "35", "295077982362"),
+        *("7391028455/2917", "35", "295077982362", "32"),
         *("a = 7, b = 1", "(y - 2)*(3*y - 4)", "999", "x = -3 or x = 4/3"),
     ]
 

@@ -14,10 +14,11 @@ class Doubt(models.IntegerChoices):
     WORKING = 0, _("Not finished")
     BY_HAND = 10, _("To write by hand")
     NONE = 20, _("Agrees with the key")
+    SURE = 25, _("Two methods agree")
     NO_KEY = 30, _("No key to check it")
     RETRIED = 40, _("Agrees after another try")
     UNSEEN_IMAGE = 45, _("The model cannot see its image")
-    LOW_AGREEMENT = 50, _("The programs disagree")
+    LOW_AGREEMENT = 50, _("Look closely: methods disagree")
     AGAIN = 55, _("To approve again")
     WARNING = 60, _("Has a warning")
     OLD_KEY = 63, _("Changed: check the key")
@@ -43,12 +44,15 @@ def doubt_of(state: State, *, has_figures: bool) -> Doubt:
         return Doubt.DISAGREES if rejected_by_key(round) else Doubt.FAILED
     if state.reason:
         return Doubt.UNDECIDED
-    if round.execution and round.execution.findings:
+    findings = round.execution.findings if round.execution else ()
+    if any(finding.is_about_program for finding in findings):
         return Doubt.WARNING
-    if round.agreement and is_low(round.agreement):
+    agreement, has_key = round.agreement, state.rules.judge is Judge.KEY
+    is_unsure = bool(findings or (agreement and not round.is_sure))
+    if (agreement and is_low(agreement)) or (is_unsure and not has_key):
         return Doubt.LOW_AGREEMENT
-    if state.rules.judge is Judge.TEACHER:
-        return Doubt.UNSEEN_IMAGE if has_figures else Doubt.NO_KEY
+    if not has_key:
+        return Doubt.UNSEEN_IMAGE if has_figures else Doubt.SURE if agreement else Doubt.NO_KEY
     # A model that is told "wrong" until it meets the key can get there by luck.
     return Doubt.RETRIED if any(map(rejected_by_key, state.rounds)) else Doubt.NONE
 

@@ -32,7 +32,7 @@ T = TypeVar("T")
 class LocalBackend:
     """`device` defaults to PROGTUTOR_DEVICE, then to the best. Without `fast`, a CPU uses transformers."""
 
-    reply_tokens = 512
+    reply_tokens = 768
 
     def __init__(
         self,

@@ -1,6 +1,7 @@
 """A vote in which each doubt about a program halves its weight. A doubt is never a veto."""
 
 import re
+from dataclasses import replace
 from fractions import Fraction
 
 from progressive.program.execution import FindingKind
@@ -40,4 +41,4 @@ def _splits_what_is_whole(question: str, result: Fraction) -> bool:
     return (100 * result).denominator > 1 and bool(re.search(r"[$£€]\d.*\bhow much\b", question, re.I | re.S))
 
 
-RANKER = voting("weighted", weight)
+RANKER = replace(voting("weighted", weight), cross_checks=True)

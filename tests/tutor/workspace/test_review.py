@@ -9,6 +9,7 @@ from notebooks_app.models import Question
 from notebooks_app.solutions.selectors import solution_of, verified_version
 from progressive.loop import Rules
 from progressive.program.execution import Value
+from tests.provider import Stream
 from tests.server import fence
 from tutor.workspace import review
 from tutor.workspace.actions import runs
@@ -57,6 +58,22 @@ def test_doubtful_questions_come_first(solved, teacher, notebook):
         "NONE",
         "BY_HAND",
     ]
+
+
+def test_the_unsure_come_before_the_sure_and_a_key_that_agrees_settles_it(solved, teacher, notebook, press):
+    def reasoned(answer):
+        return Stream(f"The answer is {answer}.\n{fence(RIGHT)}")
+
+    solved(reasoned(42), key="")
+    solved(reasoned(41), key="")
+    agreed = solved(reasoned(41))
+    press("/settings/effort/", effort="thorough")
+    solved(reasoned(42), RIGHT, key="")
+    solved(reasoned(42), WRONG, RIGHT, RIGHT, key="")
+    assert doubts(teacher, notebook) == ["LOW_AGREEMENT", "LOW_AGREEMENT", "NO_KEY", "SURE", "NONE"]
+    press(f"/rounds/{agreed.rounds.get().pk}/approve/")
+    press(f"/notebooks/{notebook.pk}/publish/")
+    assert verified_version(fresh(agreed))
 
 
 def test_a_question_that_is_being_solved_is_not_counted_as_to_review(solved, client, teacher, notebook):
