@@ -201,6 +201,8 @@ def test_form_that_was_sent_just_after_her_sign_in_ran_out_comes_back(school, ta
     follow(sign_in(tab, school, TEACHER), "Classes")
     follow(tab, "New class")
     tab.get_by_label("Name").fill(SECRET)
+    # A request that was still on its way would learn of the expiry first, and clear the page.
+    tab.wait_for_load_state("networkidle")
     sql(school, "UPDATE django_session SET expire_date = '2001-01-01'")
     button(tab, "Make the class").click()
     expect(tab.get_by_label("Username")).to_be_visible()

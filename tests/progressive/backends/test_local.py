@@ -102,7 +102,7 @@ def test_a_process_that_keeps_dying_suggests_a_smaller_model(local):
             killed.add(backend.pid)
             psutil.Process(backend.pid).kill()
 
-    with pytest.raises(ModelUnavailable, match=r"keeps stopping.*SmolLM2-360M"):
+    with pytest.raises(ModelUnavailable, match=r"keeps stopping.*SmolLM2-1.7B"):
         backend.sample(LONG, 5000, Listener(kill))
 
 

@@ -182,7 +182,7 @@ def test_words_that_look_like_formulas_stay_text():
         ('const answer = solve("2*x = 6");', "algebra or text"),
         ("const f = (x) => x + 1; const answer = f(2);", "a function of its own"),
         ("let answer = 1; if (answer > 0) answer = 2;", "different steps"),
-        ("const a = 1.5; const answer = a.toFixed(1) + 1;", "joins text"),
+        ("const a = 1.5; const answer = a.toFixed(0) + a.toFixed(0);", "joins text"),
         ("const answer = 6 & 3;", "“&”"),
         ("const answer = Math.sinh(1);", "“sinh”"),
         ("const answer = [1, 2];", "not one number"),

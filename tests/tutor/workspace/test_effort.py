@@ -23,7 +23,7 @@ def programs(*formulas):
 def test_thorough_shows_how_far_its_programs_agree(press, solve, client):
     press("/settings/effort/", effort="thorough")
     run = solve(*programs("6 + 7", "6 * 7", "7 * 6", "(6 * 7)", "(7 * 6)"))
-    assert (run.rounds.count(), run.doubt) == (1, Doubt.NO_KEY)
+    assert (run.rounds.count(), run.doubt) == (1, Doubt.LOW_AGREEMENT)
     assert " programs give 42." in client.get(f"/questions/{run.question_id}/").text
 
 

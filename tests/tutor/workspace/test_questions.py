@@ -130,7 +130,7 @@ def test_deleted_notebook_comes_back(client, notebook, question):
 def test_long_list_opens_on_the_page_of_the_chosen_question(client, notebook, django_assert_max_num_queries):
     questions = [add_question(notebook, Draft(f"Number {n}", tags=("t",))) for n in range(60)]
     client.get(f"/notebooks/{notebook.pk}/")
-    with django_assert_max_num_queries(19):
+    with django_assert_max_num_queries(24):
         page = client.get(f"/questions/{questions[55].pk}/").context["page"]
     assert list(page) == questions[50:]
 

@@ -2,6 +2,7 @@ import pytest
 
 from notebooks_app.actions.questions import add_question
 from notebooks_app.drafts import Draft
+from notebooks_app.models import Question
 from progressive.backends.base import Listener
 from tests.trainings import trained_adapter
 from tutor.exporting.archive import packing, records
@@ -9,6 +10,7 @@ from tutor.language_models import backends
 from tutor.language_models.models import Purpose
 from tutor.language_models.selectors import config_for
 from tutor.scores.models import RunScore
+from tutor.workspace.quoted_examples import QuotedExamples
 
 
 @pytest.fixture
@@ -47,7 +49,7 @@ def test_activating_and_rolling_back_change_the_next_run(first, second, press, a
     assert "small-model + second" in client.get(f"/questions/{runs[2].question_id}/").text
     labels = {"small-model", "small-model + first", "small-model + second"}
     assert set(RunScore.objects.values_list("model", flat=True)) == labels
-    archived = packing._run(runs[1], 1).model_dump_json()
+    archived = packing._run(runs[1], 1, QuotedExamples(Question.objects.all())).model_dump_json()
     assert records.RunRecord.model_validate_json(archived).adapter == "first"
 
 
