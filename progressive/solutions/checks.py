@@ -236,7 +236,7 @@ def _states(text: str, basis: Basis) -> bool:
         )
         for numeral in numerals:
             if numeral.value == answer:
-                return is_negative or not re.search(r"(?:^|[\s(=])[-−]\\?[$£€]?$", numeral.before)
+                return is_negative or not numeral.is_negative
         is_near = any(abs(numeral.value - answer) <= answer / 10 for numeral in numerals)
         if is_near and not basis.marking.tolerance:
             return False

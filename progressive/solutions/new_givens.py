@@ -14,7 +14,6 @@ from progressive.solutions.numerals import (
     numerals_in,
     places_of,
     replaced,
-    values_in,
     values_in_words,
 )
 from progressive.solutions.variants.copies import Literal, forms_of, literals_in, rewritten
@@ -22,7 +21,6 @@ from progressive.solutions.variants.givens import constants_for, typed_numbers
 
 # A program has these for reasons of its own: a square, a half, one more.
 _COMMON = {Fraction(0), Fraction(1), Fraction(2)}
-_NEGATIVE = re.compile(r"(?:^|[\s(=])[-−]\\?[$£€]?$")
 # They agree with a number, so they change with it: "an 8 cm rod", "1 pen is".
 _AGREEING = {"an": "a", "are": "is", "were": "was", "have": "has"}
 
@@ -38,8 +36,7 @@ class Edit:
     @property
     def changes_numbers(self) -> bool:
         before, after = (
-            [(n.value, bool(_NEGATIVE.search(n.before))) for n in self._numbers(text)]
-            for text in (self.old, self.new)
+            [(n.value, n.is_negative) for n in self._numbers(text)] for text in (self.old, self.new)
         )
         return before != after or values_in_words(self.old) != values_in_words(self.new)
 
@@ -110,7 +107,7 @@ def outgrown_numbers(
         for numeral in (*numerals_in(text, decimal_comma=decimal_comma), *counts_in(text))
         for form in forms_of(numeral)
     }
-    had |= {value for text in earlier for value in values_in(text, decimal_comma=decimal_comma)}
+    had |= {value for text in earlier for value in values_in_words(text)}
     message = "The program uses %s, which the question no longer says."
     return tuple(
         Finding(FindingKind.OLD_NUMBERS, message % decimal_text(value))

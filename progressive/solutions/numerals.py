@@ -71,6 +71,10 @@ class Numeral:
         return not self.places and bool(_LABEL.search(self.before) and _NOT_A_UNIT.match(self.after))
 
     @property
+    def is_negative(self) -> bool:
+        return bool(re.search(r"(?:^|[\s(=])[-−]\\?[$£€]?$", self.before))
+
+    @property
     def is_rounding(self) -> bool:
         says_how = re.match(r" ?(?:decimal place|significant figure|d\.?p\b|s\.?f\b)", self.after)
         return bool(says_how) or self.before.endswith("nearest ")

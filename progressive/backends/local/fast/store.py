@@ -97,9 +97,8 @@ def _convert(files: ModelFiles, target: Path, source: str, report: Report) -> No
             "Free some disk space and restart ProgTutor"
         )
     # Weights that an adapter has changed can no longer be read from their file.
-    machine.require_memory(
-        files.name, files.parameters, (3 if files.adapter else 1) * files.parameters + 0.8 * GB
-    )
+    held = (3 if files.adapter else 1) * files.parameters
+    machine.require_memory(files.name, files.parameters, machine.memory_to_prepare(held))
     work = f"Merging the adapter into {files.name}" if files.adapter else f"Making {files.name} fast"
     message = f"{work} on this computer. This happens once, and takes a few minutes."
     report(Progress(message, 0.0))
